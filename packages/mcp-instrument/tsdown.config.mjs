@@ -1,0 +1,3 @@
+import { library } from '../../tsdown.base.mjs';
+
+export default library({ index: 'src/index.ts' });

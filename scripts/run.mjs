@@ -1,0 +1,64 @@
+// Each root command installs and builds what it needs, so that a fresh clone needs only node and npm.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', X_WORKSPACE: '1' };
+const [task = '', ...rest] = process.argv.slice(2);
+
+/**
+ * Runs a command and exits if it fails. A quiet one prints only then.
+ * @param {string[]} command
+ * @param {{ quiet?: boolean, cwd?: string }} [options]
+ */
+function run([program = '', ...args], { quiet = false, cwd = '.' } = {}) {
+  const shell = process.platform === 'win32' && program !== 'node';
+  const stdio = quiet ? 'pipe' : 'inherit';
+  const result = spawnSync(program, args, { cwd: join(root, cwd), env, shell, stdio, encoding: 'utf8' });
+  if (result.status === 0) return;
+  console.error(result.error?.message ?? (quiet ? result.stdout + result.stderr : `Failed: ${args.join(' ')}`));
+  process.exit(result.status ?? 1);
+}
+
+const pnpm = ['npx', '--yes', packageManager];
+const exec = [...pnpm, 'exec'];
+
+function pack() {
+  rmSync(join(root, 'artifacts'), { recursive: true, force: true });
+  run([...pnpm, '--filter', '@x/*', 'pack', '--pack-destination', join(root, 'artifacts')], { quiet: true });
+  return readdirSync(join(root, 'artifacts')).map((file) => `artifacts/${file}`);
+}
+
+/** @type {Record<string, () => void>} */
+const tasks = {
+  build() {},
+  demo: () => run(['node', 'apps/demo-stateless-http/dist/main.mjs', ...rest]),
+  pack: () => console.log(pack().join('\n')),
+  test() {
+    pack();
+    run([...exec, 'jest', ...rest]);
+  },
+  bench() {
+    run(['npm', 'ci', '--ignore-scripts'], { quiet: true, cwd: 'apps/benchmark/peers' });
+    run(['node', 'apps/benchmark/dist/main.mjs', ...rest]);
+  },
+  check() {
+    run([...exec, 'eslint', '--max-warnings', '0', '.']);
+    run([...exec, 'tsc']);
+    run([...exec, 'prettier', '--check', '.']);
+    run([...exec, 'depcruise', 'packages', 'apps']);
+    for (const tarball of pack()) {
+      run([...exec, 'publint', '--strict', tarball]);
+      run([...exec, 'attw', '--no-definitely-typed', '--profile', 'node16', '--format', 'table-flipped', tarball]);
+    }
+  },
+};
+
+const chosen = tasks[task];
+if (!chosen) throw new Error(`Unknown task "${task}". Use one of: ${Object.keys(tasks).join(', ')}.`);
+console.error('Installing and building (about a minute the first time)...');
+run([...pnpm, 'install', '--frozen-lockfile'], { quiet: true });
+run([...exec, 'turbo', 'run', 'build'], { quiet: true });
+chosen();
