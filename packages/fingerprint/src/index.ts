@@ -1,1 +1,11 @@
-export {};
+export { DEFAULT_CLASSIFIERS } from './classifiers.js';
+export { computeFingerprint } from './fingerprint.js';
+export type {
+  Classifier,
+  FailureCategory,
+  FailureOrigin,
+  Fingerprint,
+  FingerprintContext,
+  FingerprintInputs,
+  FingerprintOptions,
+} from './types.js';

@@ -1,0 +1,92 @@
+import { describeFailure } from './describe.js';
+import { readFailure } from './failure.js';
+import type { Classifier, FailureCategory } from './types.js';
+
+interface Rule {
+  readonly name: FailureCategory;
+  /** Classes, codes and statuses, in their exact case. */
+  readonly evidence: RegExp;
+  /** Words, matched against lower-case text. */
+  readonly wording: RegExp;
+}
+
+/** The rules see normalised text, where the only numbers left are statuses and codes. */
+const RULES: readonly Rule[] = [
+  {
+    name: 'validation',
+    evidence:
+      /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
+    wording:
+      /invalid(?! (?:json|api.key|credentials|password))|(?<!authentication |login )required|validation|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
+  },
+  {
+    name: 'timeout',
+    evidence: /Timeout(?:Error|Exception)|TIMEDOUT|_TIMEOUT|DEADLINE_EXCEEDED|\b(?:408|504|57014)\b/,
+    wording: /timeout|timed? out|deadline exceeded/,
+  },
+  {
+    name: 'network',
+    evidence:
+      /ECONN(?:REFUSED|RESET)|ENOTFOUND|EAI_|EHOST|ENET|EPIPE|EADDR|UND_ERR_SOCKET|ERR_(?:NETWORK|SOCKET|TLS|SSL)|CERT_|_CERT|(?:Network|Socket|Connect(?:ion\w{0,8})?)E[rx]|UnknownHost|gaierror/,
+    wording:
+      /network|socket|connection (?:\w+ )?(?:refused|reset|closed|lost|error|failed|terminated|aborted)|(?:to|not|n't) (?:connect|resolve host)|fetch failed|failed to fetch|unreachable|no route to|no such host|name resolution|service not known|broken pipe|\bdns\b|certificate/,
+  },
+  {
+    name: 'auth',
+    evidence:
+      /EACCES|EPERM|EAUTH|UNAUTHENTICATED|PERMISSION_DENIED|AccessDenied|ACCESS_DENIED|NOAUTH|NOPERM|WRONGPASS|JW[TS][A-Z_]|JsonWebToken|TokenExpired|(?:Auth(?:entication|orization)?|Permission|Unauthorized|Forbidden)E[rx]|\b(?:40[137]|28P01|28000|42501)\b/,
+    wording:
+      /unauthori[sz]ed|unauthenticated|forbidden|(?:permission|access) denied|not (?:authori[sz]ed|permitted|authenticated)|insufficient (?:permission|scope|privilege)|authenticat(?:ion|e)\b|credentials|api.key|(?:invalid|wrong|incorrect|failed) password|login (?:required|failed)|(?:token|jwt|session) (?:has |is )?(?:expired|revoked)|expired token/,
+  },
+  {
+    name: 'dependency',
+    evidence: /MODULE_NOT_FOUND|ModuleNotFound|ImportError|ClassNotFound|UNAVAILABLE|\b5(?:0\d|[12]\d)\b/,
+    wording:
+      /cannot find (?:module|package)|no module named|command not found|upstream|unavailable|bad gateway|internal server error|overloaded|rate.limit|too many requests|quota/,
+  },
+  {
+    name: 'serialization',
+    evidence:
+      /SyntaxError|(?:Pars(?:er?|ing)|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR/,
+    wording:
+      /unexpected (?:token|end|character)|(?:valid|in|malformed|bad|after|to) json|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|at line <\*>,? col/,
+  },
+  {
+    name: 'internal',
+    // The engine's own words for a bug. They quote identifiers, which may well be `timeout` or `socket`.
+    evidence:
+      /Cannot (?:read|set|destructure) propert| is not (?:a function|a constructor|defined|iterable)|Invalid (?:count value|(?:array|string) length)|(?:Key|Attribute|Index)Error|NullPointer/,
+    wording: /^/,
+  },
+];
+
+const anyOf = (patterns: readonly RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+/** Most texts hold no evidence, and one search says so. */
+const ANY_EVIDENCE = anyOf(RULES.map((rule) => rule.evidence));
+
+/** The first category with hard evidence anywhere in the failure, else the first whose wording fits. */
+export function categorize(errorClass: string, message: string): FailureCategory {
+  return RULES.find(matcherFor(errorClass, message))?.name ?? 'internal';
+}
+
+function matcherFor(errorClass: string, message: string): (rule: Rule) => boolean {
+  const text = `${errorClass} ${message}`;
+  if (ANY_EVIDENCE.test(text)) return (rule) => rule.evidence.test(text);
+  const words = message.toLowerCase();
+  return (rule) => rule.wording.test(words);
+}
+
+function matches(rule: Rule, err: unknown): boolean {
+  const failure = readFailure(err);
+  return matcherFor(failure.chain[0].errorClass, describeFailure(failure).message)(rule);
+}
+
+/**
+ * The built-in classifiers, in the order they are tried. Each goes by hard evidence when the failure holds any,
+ * and by wording otherwise. Pass one in `classifiers` to give it priority.
+ */
+export const DEFAULT_CLASSIFIERS: readonly Classifier[] = Object.freeze(
+  RULES.map((rule) =>
+    Object.freeze({ name: rule.name, match: (err: unknown) => rule.name === 'internal' || matches(rule, err) }),
+  ),
+);

@@ -1,0 +1,161 @@
+/** One error of a failure, reduced to what can tell it from another. */
+export interface Link {
+  readonly errorClass: string;
+  readonly text: string;
+  /** `ECONNRESET`, `23505`, `-32602`, or empty. */
+  readonly code: string;
+  /** An HTTP or exit status, or empty. */
+  readonly status: string;
+}
+
+/** An error and its causes, outermost first. */
+export type Chain = readonly [Link, ...Link[]];
+
+/** Whatever was thrown or returned, in one shape and of bounded size. */
+export interface Failure {
+  readonly chain: Chain;
+  /** The members of an aggregate, each with its root cause. */
+  readonly members: readonly Chain[];
+}
+
+type Fields = Readonly<Record<string, unknown>>;
+
+const MAX_DEPTH = 32;
+const MAX_CAUSES = 4;
+const MAX_MEMBERS = 6;
+const MAX_CONTENT_ITEMS = 32;
+const MAX_ITEM_LENGTH = 4096;
+const MAX_NAME_LENGTH = 64;
+const MESSAGE_KEYS = ['error_description', 'error', 'errorMessage', 'msg', 'reason', 'detail', 'title', 'statusText'];
+const GENERIC_CLASSES = new Set(['Error', 'Object', 'DOMException']);
+const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$. -]*$/u;
+const BUNDLER_MARKS = /^_+|\$\d+$|(?<=Error|Exception)\d$/g;
+const NO_MEMBERS: readonly Chain[] = [];
+
+/** Whether members can be read from the value. Never `instanceof`: errors may come from another realm. */
+export function hasFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null;
+}
+
+/** Whether the value is a tool result that reports a failure. */
+export function isToolError(value: unknown): value is Fields {
+  return hasFields(value) && value.isError === true && typeof value.message !== 'string';
+}
+
+/** Reads any value as a failure. Only known members are read, so the size of the value does not matter. */
+export function readFailure(value: unknown): Failure {
+  if (isToolError(value)) return readToolError(value);
+  const path = followCauses(value, MAX_DEPTH);
+  const members = path.map(membersOf).find((errors) => errors !== undefined);
+  return {
+    chain: toChain(path, MAX_CAUSES),
+    members: members?.map((member) => toChain(followCauses(member, MAX_CAUSES), 1)) ?? NO_MEMBERS,
+  };
+}
+
+function readToolError({ content, structuredContent }: Fields): Failure {
+  let text = typeof content === 'string' ? content : '';
+  if (Array.isArray(content)) {
+    for (let i = 0; i < content.length && i < MAX_CONTENT_ITEMS; i++) {
+      const item: unknown = content[i];
+      if (!hasFields(item) || typeof item.text !== 'string') continue;
+      // Joining copies, so huge items are cut first.
+      text = text ? `${text.slice(0, MAX_ITEM_LENGTH)}\n${item.text.slice(0, MAX_ITEM_LENGTH)}` : item.text;
+      if (text.length > MAX_ITEM_LENGTH) break;
+    }
+  }
+  if (text || !hasFields(structuredContent)) {
+    return { chain: [{ errorClass: 'MCPToolError', text, code: '', status: '' }], members: NO_MEMBERS };
+  }
+  const [first, ...causes] = toChain(followCauses(structuredContent, MAX_CAUSES), MAX_CAUSES);
+  return { chain: [{ ...first, errorClass: 'MCPToolError' }, ...causes], members: NO_MEMBERS };
+}
+
+function followCauses(value: unknown, depth: number): unknown[] {
+  const path = [value];
+  for (let cause = causeOf(value); cause != null && path.length <= depth; cause = causeOf(cause)) {
+    if (path.includes(cause)) break;
+    path.push(cause);
+  }
+  return path;
+}
+
+function causeOf(value: unknown): unknown {
+  if (!hasFields(value)) return undefined;
+  const { cause } = value;
+  if (cause != null || isError(value)) return cause;
+  // Plain objects nest the real error in `error`, or in JSON-RPC's `data`.
+  const inner = hasFields(value.error) ? value.error : value.data;
+  return typeof inner === 'string' || (hasFields(inner) && textOf(inner)) ? inner : undefined;
+}
+
+function membersOf(value: unknown): unknown[] | undefined {
+  // Zod's `errors` repeats its `issues`, which are already its message.
+  if (!hasFields(value) || Array.isArray(value.issues)) return undefined;
+  const { errors } = value;
+  return Array.isArray(errors) ? (errors as unknown[]).slice(0, MAX_MEMBERS) : undefined;
+}
+
+/** Keeps the outermost error and the innermost causes: the wrappers between them say the least. */
+function toChain(path: readonly unknown[], causes: number): Chain {
+  const chain: [Link, ...Link[]] = [toLink(path[0])];
+  for (let i = Math.max(1, path.length - causes); i < path.length; i++) chain.push(toLink(path[i]));
+  return chain;
+}
+
+function toLink(value: unknown): Link {
+  if (!hasFields(value)) return { errorClass: primitiveClass(value), text: primitiveText(value), code: '', status: '' };
+  const { response } = value;
+  const status = value.status ?? value.statusCode ?? (hasFields(response) && (response.status ?? response.statusCode));
+  return { errorClass: classOf(value), text: textOf(value), code: toCode(value.code), status: toCode(status) };
+}
+
+function primitiveClass(value: unknown): string {
+  const type = value === null ? 'null' : typeof value;
+  return type.charAt(0).toUpperCase() + type.slice(1);
+}
+
+function primitiveText(value: unknown): string {
+  // Printing a huge bigint or a function's source is unbounded work.
+  if (typeof value === 'bigint') return '0';
+  return typeof value === 'function' ? '' : String(value);
+}
+
+function isError(value: Fields): boolean {
+  return 'stack' in value;
+}
+
+function classOf(value: Fields): string {
+  const { constructor } = value;
+  const own = toClassName(typeof constructor === 'function' ? constructor.name : '');
+  // A name of three characters or fewer is a minifier's, and changes with each build.
+  if (own.length > 3 && !GENERIC_CLASSES.has(own)) return own;
+  if (isError(value)) return toClassName(value.name) || 'Error';
+  if (typeof value.message !== 'string') return 'Object';
+  return toClassName(value.name) || (Number.isInteger(value.code) ? 'ProtocolError' : 'Object');
+}
+
+function toClassName(name: unknown): string {
+  if (name === 'Error') return name;
+  if (typeof name !== 'string' || name.length > MAX_NAME_LENGTH || !CLASS_NAME.test(name)) return '';
+  return name.replace(BUNDLER_MARKS, '');
+}
+
+function textOf(value: Fields): string {
+  const { message, instancePath } = value;
+  if (typeof message === 'string' && message) {
+    // A JSON Schema violation names its field beside the message.
+    if (typeof instancePath !== 'string' || !instancePath) return message;
+    return `${instancePath.slice(0, MAX_ITEM_LENGTH)} ${message.slice(0, MAX_ITEM_LENGTH)}`;
+  }
+  for (const key of MESSAGE_KEYS) {
+    const text = value[key];
+    if (typeof text === 'string' && text) return text;
+  }
+  return '';
+}
+
+function toCode(code: unknown): string {
+  if (typeof code === 'number') return Number.isInteger(code) ? String(code) : '';
+  return typeof code === 'string' && code.length <= MAX_NAME_LENGTH ? code : '';
+}
