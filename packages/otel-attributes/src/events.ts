@@ -1,0 +1,19 @@
+/** Every span event and log event name. */
+export const EVENT_NAMES = Object.freeze({
+  REQUEST_STARTED: 'mcp.request.started',
+  REQUEST_FINISHED: 'mcp.request.finished',
+  EXCEPTION: 'exception',
+  LOOP_DETECTED: 'mcp.loop.detected',
+  BUDGET_EXCEEDED: 'mcp.tool.budget.exceeded',
+  DRIFT_DETECTED: 'mcp.tool.schema_drift.detected',
+  SERVER_READY: 'mcp.server.ready',
+  SERVER_STOPPING: 'mcp.server.stopping',
+  SERVER_STOPPED: 'mcp.server.stopped',
+  SERVER_FAILED: 'mcp.server.failed',
+} as const);
+
+/** The name of any event. */
+export type EventName = (typeof EVENT_NAMES)[keyof typeof EVENT_NAMES];
+
+/** The instrumentation scope of every span, metric and log event. */
+export const SCOPE_NAME = '@x/mcp-instrument';
