@@ -1,0 +1,69 @@
+/** Rules that judge a token by its spelling alone. */
+
+const MAX_NAME_LENGTH = 100;
+const FILE_OR_HOST = new RegExp(
+  `\\.(?:${`txt md pdf docx? xlsx? pptx? csv tsv json jsonl ndjson ya?ml toml ini conf cfg xml html? css [cm]?[jt]sx? py rb go rs
+  java jar cpp sh sql db sqlite log lock tmp bak dat bin exe dll so zip tar gz tgz png jpe?g gif svg webp heic mov wav
+  pem crt parquet com org net io dev app ai co edu gov cloud local localdomain internal svc lan corp test invalid
+  example uk de fr cn jp ru br au ca eu nl hk`
+    .split(/\s+/)
+    .join('|')})$|^\\.[a-z]+$`,
+  'i',
+);
+const NAME = /^[-@#:./]{0,3}[\p{L}_$][\p{L}\p{M}\d_$./[\]-]*$/u;
+const INDEX = /[./]\d+(?=[./]|$)|(?<=\[)\d+(?=\])/g;
+const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*$/i;
+/** Names hold at most one short number: `line2`, `sha256`, `email_1`. */
+const NUMBERED = /\d{4}|\d\D+\d/;
+const MEDIA_TYPE = /^(?:application|text|image|audio|video|multipart)\/[a-z+-]+$/;
+const TERM =
+  /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|ssl|[hre]s|aes|oauth|x)-?(?:[1-68]|16|32|64|128|256|384|509|512)|s3|ec2|k8s|2fa|i18n)$/i;
+const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|ing|[st]ion|[a-z]ly|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
+const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
+const WORD_PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+const SHORT_WORDS = /^(?:a[nst]|b[ey]|d[bo]|i[dfnos]|m[sy]|no|o[fknrs]|to|u[ip]|js|fs|ip)$/;
+/** Letters that English, and so identifiers, hardly ever put together. */
+const ODD_PAIRS =
+  /q[^ul]|[bcdfghjklmpqstvwxz][jq]|[bcdfghjkmpqsvwxz][xz]|j[^aeious]|[vz][^aeiouyz]|[bfghkpw]v|[fgp][kw]|[cdhm][gf]|[aiu]h\b|[^aeiouy]{5}|yy|uu|ii|hh|ww|kk/g;
+
+/** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */
+export function isFileOrHost(word: string): boolean {
+  return FILE_OR_HOST.test(word);
+}
+
+/** Whether a word that holds a digit or slash is a fixed term all the same: `sha256`, `text/html`. */
+export function isTerm(word: string): boolean {
+  return word.length < 40 && (TERM.test(word) || MEDIA_TYPE.test(word));
+}
+
+/** Whether a word is spelled like an ordinary English one, or like a constant: `expired`, `ECONNRESET`. */
+export function isWordOrConstant(word: string): boolean {
+  return word.length < 40 && (SUFFIX.test(word) || CONSTANT.test(word));
+}
+
+/** Whether a word is a path into data with an array index in it: `items.3.sku`. */
+export function isFieldPath(word: string): boolean {
+  return word.length <= MAX_NAME_LENGTH && FIELD_PATH.test(word) && !isFileOrHost(word);
+}
+
+/** The text as the name of a field, column or module, without its array indices, if it can be one. */
+export function asName(text: string): string | undefined {
+  if (text.length > MAX_NAME_LENGTH) return undefined;
+  const name = text.replace(INDEX, '');
+  return NAME.test(name) && !NUMBERED.test(name) && !isRandom(name) ? name : undefined;
+}
+
+/** Whether letters were drawn at random, as in an id that happens to hold no digit. */
+export function isRandom(word: string): boolean {
+  if (word.length < 6) return false;
+  if (word.length > MAX_NAME_LENGTH) return true;
+  let oddities = 0;
+  let wordLetters = 0;
+  for (const part of word.match(WORD_PARTS) ?? []) {
+    const lower = part.toLowerCase();
+    const odd = lower.length < 3 ? Number(!SHORT_WORDS.test(lower)) : (lower.match(ODD_PAIRS)?.length ?? 0);
+    if (odd === 0 && lower.length > 3 && part !== part.toUpperCase()) wordLetters += lower.length;
+    oddities += odd;
+  }
+  return oddities >= 2 && oddities * 5 > wordLetters;
+}
