@@ -1,5 +1,6 @@
-import { describeFailure } from './describe.js';
+import { describeFailure, maskFailure } from './describe.js';
 import { readFailure } from './failure.js';
+
 import type { Classifier, FailureCategory } from './types.js';
 
 interface Rule {
@@ -17,7 +18,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
     wording:
-      /invalid(?! (?:json|api.key|credentials|password))|(?<!authentication |login )required|validation|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
+      /invalid(?! (?:json|api.key|credentials|password|user\b))|(?<!authentication |login )required|validation|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
   },
   {
     name: 'timeout',
@@ -60,25 +61,21 @@ const RULES: readonly Rule[] = [
   },
 ];
 
-const anyOf = (patterns: readonly RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
-/** Most texts hold no evidence, and one search says so. */
-const ANY_EVIDENCE = anyOf(RULES.map((rule) => rule.evidence));
-
 /** The first category with hard evidence anywhere in the failure, else the first whose wording fits. */
 export function categorize(errorClass: string, message: string): FailureCategory {
-  return RULES.find(matcherFor(errorClass, message))?.name ?? 'internal';
+  return matchingRules(errorClass, message)[0]?.name ?? 'internal';
 }
 
-function matcherFor(errorClass: string, message: string): (rule: Rule) => boolean {
+function matchingRules(errorClass: string, message: string): Rule[] {
   const text = `${errorClass} ${message}`;
-  if (ANY_EVIDENCE.test(text)) return (rule) => rule.evidence.test(text);
+  const evident = RULES.filter((rule) => rule.evidence.test(text));
   const words = message.toLowerCase();
-  return (rule) => rule.wording.test(words);
+  return evident.length > 0 ? evident : RULES.filter((rule) => rule.wording.test(words));
 }
 
 function matches(rule: Rule, err: unknown): boolean {
-  const failure = readFailure(err);
-  return matcherFor(failure.chain[0].errorClass, describeFailure(failure).message)(rule);
+  const failure = maskFailure(readFailure(err));
+  return matchingRules(failure.chain[0].errorClass, describeFailure(failure).message).includes(rule);
 }
 
 /**

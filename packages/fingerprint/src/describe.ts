@@ -1,5 +1,6 @@
 import type { Chain, Failure, Link } from './failure.js';
-import { normalize } from './message/normalize.js';
+
+import { maskText, MAX_BUDGET, settle } from './message/normalize.js';
 
 /** A failure as normalised text. */
 export interface Description {
@@ -9,21 +10,35 @@ export interface Description {
   readonly cause: string;
 }
 
-/** Characters that may be scanned for one error, and for all the errors of a failure together. */
-const LINK_BUDGET = 1024;
+/** The characters that are scanned for all the errors of one failure together. */
 const FAILURE_BUDGET = 1536;
 /** Classes that say how a failure was delivered, not what it was. */
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
-/** Normalises each error of a failure and folds them into one text. */
-export function describeFailure({ chain, members }: Failure): Description {
+/** The failure with the text of each of its errors masked. */
+export function maskFailure({ chain, members }: Failure): Failure {
   const links = members.reduce((count, member) => count + member.length, chain.length);
-  const budget = Math.min(LINK_BUDGET, Math.floor(FAILURE_BUDGET / links));
-  const outer = describeChain(chain, budget);
+  const budget = Math.min(MAX_BUDGET, Math.floor(FAILURE_BUDGET / links));
+  return { chain: maskChain(chain, budget), members: members.map((member) => maskChain(member, budget)) };
+}
+
+function maskChain(chain: Chain, budget: number): Chain {
+  const masked = chain.map(({ errorClass, text, code, status }) => ({
+    errorClass,
+    text: maskText(text, budget),
+    code,
+    status,
+  }));
+  return masked as [Link, ...Link[]];
+}
+
+/** Folds the errors of a masked failure into one text. */
+export function describeFailure({ chain, members }: Failure): Description {
+  const outer = describeChain(chain);
   if (members.length === 0) return outer;
 
   // How many members failed alike, and in which order, is incidental.
-  const parts = members.map((member) => describeChain(member, budget));
+  const parts = members.map(describeChain);
   const news = distinct(parts.map((part) => part.message)).filter((part) => !outer.message.includes(part));
   return {
     message: news.length > 0 ? fold(outer.message, news.join(' & ')) : outer.message,
@@ -31,11 +46,11 @@ export function describeFailure({ chain, members }: Failure): Description {
   };
 }
 
-function describeChain(chain: Chain, budget: number): Description {
+function describeChain(chain: Chain): Description {
   let message = '';
   let cause = '';
   for (const link of chain) {
-    const text = describeLink(link, budget);
+    const text = describeLink(link);
     cause = withClass(link.errorClass, text);
     if (link === chain[0]) message = text;
     else if (!message.endsWith(cause)) message = fold(message, cause);
@@ -43,13 +58,13 @@ function describeChain(chain: Chain, budget: number): Description {
   return { message, cause };
 }
 
-function describeLink({ text, code, status }: Link, budget: number): string {
-  return withDetail(withDetail(normalize(text, budget), 'code', code), 'status', status);
+function describeLink({ text, code, status }: Link): string {
+  return withDetail(withDetail(settle(text), 'code', code), 'status', status);
 }
 
 function withDetail(message: string, label: string, value: string): string {
   if (!value || message.includes(value)) return message;
-  const detail = normalize(`(${label} ${value})`, LINK_BUDGET);
+  const detail = settle(`(${label} ${value})`);
   return message ? `${message} ${detail}` : detail;
 }
 

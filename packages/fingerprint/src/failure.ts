@@ -32,6 +32,8 @@ const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$. -]*$/u;
 const BUNDLER_MARKS = /^_+|\$\d+$|(?<=Error|Exception)\d$/g;
 const NO_MEMBERS: readonly Chain[] = [];
 
+const constructorNames = new WeakMap<object, string>();
+
 /** Whether members can be read from the value. Never `instanceof`: errors may come from another realm. */
 export function hasFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null;
@@ -46,7 +48,8 @@ export function isToolError(value: unknown): value is Fields {
 export function readFailure(value: unknown): Failure {
   if (isToolError(value)) return readToolError(value);
   const path = followCauses(value, MAX_DEPTH);
-  const members = path.map(membersOf).find((errors) => errors !== undefined);
+  let members: unknown[] | undefined;
+  for (const link of path) members ??= membersOf(link);
   return {
     chain: toChain(path, MAX_CAUSES),
     members: members?.map((member) => toChain(followCauses(member, MAX_CAUSES), 1)) ?? NO_MEMBERS,
@@ -90,10 +93,13 @@ function causeOf(value: unknown): unknown {
 }
 
 function membersOf(value: unknown): unknown[] | undefined {
-  // Zod's `errors` repeats its `issues`, which are already its message.
-  if (!hasFields(value) || Array.isArray(value.issues)) return undefined;
+  if (!hasFields(value)) return undefined;
+
   const { errors } = value;
-  return Array.isArray(errors) ? (errors as unknown[]).slice(0, MAX_MEMBERS) : undefined;
+  // Zod's `errors` repeats its `issues`, which are already its message.
+  return Array.isArray(errors) && !Array.isArray(value.issues)
+    ? (errors as unknown[]).slice(0, MAX_MEMBERS)
+    : undefined;
 }
 
 /** Keeps the outermost error and the innermost causes: the wrappers between them say the least. */
@@ -126,13 +132,19 @@ function isError(value: Fields): boolean {
 }
 
 function classOf(value: Fields): string {
-  const { constructor } = value;
-  const own = toClassName(typeof constructor === 'function' ? constructor.name : '');
+  const own = constructorName(value.constructor);
   // A name of three characters or fewer is a minifier's, and changes with each build.
   if (own.length > 3 && !GENERIC_CLASSES.has(own)) return own;
   if (isError(value)) return toClassName(value.name) || 'Error';
   if (typeof value.message !== 'string') return 'Object';
   return toClassName(value.name) || (Number.isInteger(value.code) ? 'ProtocolError' : 'Object');
+}
+
+function constructorName(constructor: unknown): string {
+  if (typeof constructor !== 'function') return '';
+  let name = constructorNames.get(constructor);
+  if (name === undefined) constructorNames.set(constructor, (name = toClassName(constructor.name)));
+  return name;
 }
 
 function toClassName(name: unknown): string {
@@ -157,5 +169,5 @@ function textOf(value: Fields): string {
 
 function toCode(code: unknown): string {
   if (typeof code === 'number') return Number.isInteger(code) ? String(code) : '';
-  return typeof code === 'string' && code.length <= MAX_NAME_LENGTH ? code : '';
+  return typeof code === 'string' && code.length <= MAX_NAME_LENGTH && !code.includes('\n') ? code : '';
 }

@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
-import { categorize } from './classifiers.js';
-import { describeFailure } from './describe.js';
 import { isToolError, readFailure } from './failure.js';
+
 import { DEFAULT_STACK_FRAMES, readFrames } from './stack.js';
+import { fingerprintOf, templateOf } from './template.js';
 import type { Classifier, FailureOrigin, Fingerprint, FingerprintContext, FingerprintOptions } from './types.js';
 
 const ORIGINS: readonly unknown[] = ['thrown', 'tool_error', 'transport'] satisfies FailureOrigin[];
@@ -35,42 +34,42 @@ function identify(
 ): Fingerprint {
   const failure = readFailure(err);
   const { errorClass, text } = failure.chain[0];
-  const { message: normalizedMessage, cause } = describeFailure(failure);
+  const template = templateOf(failure);
   const toolName = toField(ctx?.toolName);
-  const custom = opts?.classifiers?.find((classifier) => accepts(classifier, err, { ...ctx, origin }));
-  const category = toField(custom?.name) || categorize(errorClass, normalizedMessage);
+  const custom = opts?.classifiers ? customCategory(opts.classifiers, err, { ...ctx, origin }) : '';
+  const category = custom || template.category;
 
   const frames = readFrames(err, text);
   const depth = opts?.stackFrames ?? DEFAULT_STACK_FRAMES;
   const stackSignature =
     depth >= 0 && depth !== DEFAULT_STACK_FRAMES ? frames.names.slice(0, depth).join(',') : frames.signature;
 
+  const inputs = { errorClass, category, origin, toolName, normalizedMessage: template.message, stackSignature };
   return {
-    fingerprint: digest(`v1|${errorClass}|${category}|${origin}|${toolName}|${normalizedMessage}|${stackSignature}`),
-    causeFingerprint: digest(`v1|${cause}`),
+    fingerprint: fingerprintOf(template, inputs),
+    causeFingerprint: template.causeFingerprint,
     signature: (frames.top ? `${errorClass}@${frames.top}` : errorClass).slice(0, MAX_SIGNATURE_LENGTH),
     category,
     origin,
-    inputs: { errorClass, category, origin, toolName, normalizedMessage, stackSignature },
+    inputs,
   };
 }
 
-function accepts(classifier: Classifier, err: unknown, ctx: FingerprintContext): boolean {
-  try {
-    return classifier.match(err, ctx);
-  } catch {
-    return false;
+function customCategory(classifiers: readonly Classifier[], err: unknown, ctx: FingerprintContext): string {
+  for (const classifier of classifiers) {
+    try {
+      if (classifier.match(err, ctx)) return toField(classifier.name);
+    } catch {
+      // The caller's bug must not cost the failure its identity.
+    }
   }
+  return '';
 }
 
 function toField(value: unknown): string {
   if (typeof value !== 'string') return '';
   const field = value.slice(0, MAX_FIELD_LENGTH);
   return field.includes('|') ? field.replaceAll('|', '¦') : field;
-}
-
-function digest(text: string): string {
-  return hash('sha256', text).slice(0, NO_ID.length);
 }
 
 function unfingerprintable(origin: FailureOrigin): Fingerprint {

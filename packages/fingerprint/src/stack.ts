@@ -1,4 +1,5 @@
 import { hasFields } from './failure.js';
+import { memoize } from './memo.js';
 
 /** The frames that identify a failure, top first. */
 export interface Frames {
@@ -24,11 +25,11 @@ const MAX_MESSAGE_LENGTH = 100_000;
 const MAX_TRACE_LENGTH = 6000;
 const MAX_FRAMES = 32;
 const MAX_NAME_LENGTH = 80;
-const MAX_REMEMBERED = 256;
+
 const MINIFIED_COLUMN = 160;
 const NO_FRAMES: Frames = { names: [], signature: '', top: '' };
 
-const FIRST_FRAME = /\n[ \t]{1,8}at /;
+const FIRST_FRAME = /\n[ \t]{1,8}at /g;
 const POSITION = /:(\d{1,9})(?::(\d{1,9}))?\)?$/;
 const RUNTIME_PATH = /^(?:node:|internal\/|ext:|bun:|native|wasm:|<anonymous>)/;
 const INSTRUMENTATION_PATH =
@@ -41,7 +42,7 @@ const BUILD_MARKS =
   /[-.@_]v?\d+(?:\.\d+)+|(?:^|[-._])(?:(?=[a-f]*\d)[\da-f]{6,}|\d+)(?=\.)|[-.](?![A-Z]?[a-z_-]+\d?\.)[\w-]{8}(?=\.\w+$)/g;
 
 /** A program fails in few places, so the frames below the message repeat even though messages do not. */
-const remembered = new Map<string, Frames>();
+const framesOf = memoize(selectFrames);
 
 /** The frames of a thrown value that belong to the failing program. */
 export function readFrames(value: unknown, message: string): Frames {
@@ -50,12 +51,10 @@ export function readFrames(value: unknown, message: string): Frames {
   if (typeof stack !== 'string' || stack.length > 2 * MAX_MESSAGE_LENGTH) return NO_FRAMES;
 
   const start = endOfMessage(stack, message);
-  const rest = stack.slice(start, start + MAX_TRACE_LENGTH);
-  const first = rest.search(FIRST_FRAME);
-  if (first < 0) return NO_FRAMES;
-
-  const trace = rest.slice(first + 1);
-  return remembered.get(trace) ?? remember(trace);
+  // Skipping to the first frame keeps the text of an earlier message out of the memo.
+  FIRST_FRAME.lastIndex = start;
+  const first = FIRST_FRAME.exec(stack.slice(0, start + MAX_TRACE_LENGTH))?.index;
+  return first === undefined ? NO_FRAMES : framesOf(stack.slice(first + 1, first + MAX_TRACE_LENGTH));
 }
 
 /** Frames are read only below the message, which may itself quote a stack. */
@@ -63,15 +62,6 @@ function endOfMessage(stack: string, message: string): number {
   if (!message.includes('\n')) return Math.max(0, stack.indexOf('\n'));
   const start = stack.slice(0, 2 * MAX_NAME_LENGTH).indexOf(message.slice(0, 16));
   return start >= 0 && stack.slice(start, start + message.length) === message ? start + message.length : 0;
-}
-
-function remember(slice: string): Frames {
-  // A slice would keep the whole stack alive, message included.
-  const trace = Buffer.from(slice).toString();
-  const frames = selectFrames(trace);
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(trace, frames);
-  return frames;
 }
 
 function selectFrames(trace: string): Frames {

@@ -14,71 +14,88 @@ export interface Place {
   readonly first: boolean;
 }
 
-const STATUS = /^[1-5]\d\d$/;
-const ERROR_STATUS = /^(?:4(?:[01]\d|2[1-9]|31|5[0-4]|99)|5(?:0\d|1[01]|2\d|3[05]|5[0-4]))$/;
-const REASON_PHRASE =
-  /^[ :(,-]{1,3}(?:OK|Moved|Bad (?:Request|Gateway)|Unauthorized|Payment Required|Forbidden|Not (?:Found|Acceptable|Implemented|Modified)|Method Not|Request (?:Timeout|Entity)|Conflict|Gone|Precondition|(?:Payload|Content) Too|Unsupported Media|Unprocessable|Too Many|Internal Server|Service (?:Temporarily )?Unavailable|Gateway Time|(?:Client|Server) Error)/;
-const STATUS_NOUN = /^ (?:[Ee]rror|response|status)\b/;
-const RECEIVED_FROM = /^ (?:from|when|while|on|for)\b/;
+const MAX_CODE_LENGTH = 48;
 /** Short numbers, SQLSTATEs, HRESULTs, and prefixed or constant codes. */
 const ANY_CODE =
-  /^(?:[#-]?\d{1,6}|[\dA-Z]{5}|0x[\da-fA-F]{1,8}|[A-Za-z]{1,8}[-_]?\d{1,6}|[A-Za-z]+(?:_[A-Za-z]+)*_\d{0,3}[A-Za-z_]*(?:\d{1,3}[A-Za-z_]*)?)$/;
+  /^(?:[#-]?\d{1,5}|[\dA-Z]{5}|0x[\da-fA-F]{1,8}|[A-Za-z]{1,8}[-_]?\d{1,6}|[a-z]+_[a-z_]*\d{1,3}[a-z_]*|[A-Z]+_[A-Z\d_]+)$/;
 /** Codes that are known by their spelling: JSON-RPC's, Node's, and those of compilers and databases. */
 const EVIDENT_CODE =
   /^(?:-32\d{3}|(?:ERR|ER|UND_ERR)_[A-Z\d_]+|(?:ORA-|PLS-|TNS-|NJS-|TS|CS|MSB|PGRST|AADSTS|SQL)\d{3,6}|E11000|SIGUSR\d|HTTP\/\d(?:\.\d)?)$/;
-const LETTER_CODE = /^[A-Z]{1,2}\d{3,5}$/;
-const CONSTANT_NEXT = /^ [A-Z_]{4,}:/;
-/** Codes that are data. */
+const LETTERED = /^[A-Z]{1,2}\d{3,5}$/;
+const SIGNED = /^[#-]\d{1,5}$/;
+/** Codes that are somebody's data. */
 const DATA_CODE =
-  /(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking)[ _-]?code\W{1,4}$/i;
+  /(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired)[ _-]?code\W{1,4}$/i;
+const ERROR_BEFORE = /err(?:or)?[ (#[]{1,2}$/i;
+/** gRPC's `14 UNAVAILABLE:`, and the `(1062, "Duplicate entry")` of Python's drivers. */
+const EXPLAINED = /^(?: [A-Z_]{4,}:|, ["'])/;
+const STATUS_NOUN = /^ (?:[Ee]rror|response|status|(?:Client|Server) Error)\b/;
+const SOURCE_AFTER = /^ (?:from|when|while|on|for)\b/;
+
+/** The error statuses of HTTP, and of proxies and mail servers, each with the start of its reason phrase. */
+const REASONS: ReadonlyMap<string, string | undefined> = new Map(
+  `400 bad req,401 unauth,402 payment,403 forbidden,404 not found,405 method,406 not acc,407 proxy,408 request time,
+  409 conflict,410 gone,411 length,412 precond,413 payload,414 uri,415 unsupported,416 range,417 expect,418 i'm,
+  421 misdirected,422 unprocess,423 locked,424 failed dep,425 too early,426 upgrade,428 precond,429 too many,
+  431 request head,450,451 unavailable,452,454,499 client,500 internal,501 not impl,502 bad gate,503 service,
+  504 gateway,505 http,507 insufficient,508 loop,511 network,520,521,522,523,524,525,526,529 overloaded,530,535,550,
+  551,552,553,554`
+    .split(/,\s*/)
+    .map((row) => [row.slice(0, 3), row.slice(4) || undefined]),
+);
 
 /** Whether a token that holds a digit is a status or an error code, which tell failures apart. */
 export function isCode(word: string, place: Place): boolean {
-  const { text, token, next, cue, gap } = place;
-  if (word.length > 48) return false;
-  if (next && isQuantity(place, next)) return false;
-  if (cue & Role.Code && ANY_CODE.test(word)) {
-    return !DATA_CODE.test(text.slice(Math.max(0, token.start - 24), token.start));
-  }
+  const { token, next, cue } = place;
+  if (word.length > MAX_CODE_LENGTH) return false;
+  if (cue & Role.Code && ANY_CODE.test(word))
+    return !DATA_CODE.test(before(place)) && !(next && isMeasure(place, next));
+
+  const leads = place.first || (cue & Role.Message) !== 0;
   if (token.has !== Has.Digit) {
-    if (EVIDENT_CODE.test(word)) return true;
-    if (cue & Role.Message && /^[#-]\d{1,5}$/.test(word)) return true;
-    return (
-      (place.first || (cue & Role.Message) !== 0) &&
-      LETTER_CODE.test(word) &&
-      !(next && next.gap === Gap.Space && next.roles & Role.Predicate)
-    );
+    if (token.has & Has.Lower) return false;
+    const described = next?.gap === Gap.Space && (next.roles & Role.Predicate) !== 0;
+    if (leads && !described && LETTERED.test(word)) return true;
+    return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && ERROR_BEFORE.test(before(place)));
   }
-  if (word.length > 5) return false;
-  const after = text.slice(token.end, token.end + 36);
-  // `error 1045`, `Error(28)`, `(1062, "Duplicate entry")` and gRPC's `14 UNAVAILABLE:`.
-  if (
-    cue & Role.Message &&
-    !(gap & Gap.Colon) &&
-    /err(?:or)?\W{1,2}$/i.test(text.slice(Math.max(0, token.start - 7), token.start))
-  )
-    return true;
-  if (token.gap & Gap.Open && (place.first || cue & Role.Message) && /^, ["']/.test(after)) return true;
-  if ((place.first || cue & Role.Message) && CONSTANT_NEXT.test(after)) return true;
-  return word.length === 3 && isStatus(word, after, place);
+  if (word.length > 5 || (next && (isMeasure(place, next) || isCount(place, next)))) return false;
+  if (leads && (ERROR_BEFORE.test(before(place)) || EXPLAINED.test(after(place)))) return true;
+  return word.length === 3 && isStatus(word, place, leads);
 }
 
-function isQuantity({ text, token }: Place, next: Token): boolean {
-  if (text[token.end] === ',' && next.start === token.end + 1 && next.has === Has.Digit) return true;
-  return (
-    next.gap === Gap.Space &&
-    (next.roles & (Role.Unit | Role.Counted)) !== 0 &&
-    !(next.has & Has.Upper && next.roles & Role.Counted) &&
-    (next.roles & Role.Unit ? true : text[next.end - 1] === 's')
-  );
+function isStatus(word: string, place: Place, leads: boolean): boolean {
+  const { cue, token } = place;
+  if (cue & (Role.Status | Role.Method)) return word >= '100' && word < '600';
+  if (!REASONS.has(word) || cue & Role.Entity) return false;
+  if (leads || (cue & Role.Outcome && token.gap & Gap.Open)) return true;
+
+  const rest = after(place);
+  if (STATUS_NOUN.test(rest) || (cue & Role.Value && SOURCE_AFTER.test(rest))) return true;
+  // `Widget 404 not found` is about a widget.
+  if (cue === 0 && token.gap === Gap.Space && rest.startsWith(' not found')) return false;
+  const reason = REASONS.get(word);
+  return reason !== undefined && rest.replace(/^\W+/, '').toLowerCase().startsWith(reason);
 }
 
-function isStatus(word: string, after: string, { cue, first, token }: Place): boolean {
-  if (!STATUS.test(word)) return false;
-  if (cue & (Role.Status | Role.Method)) return true;
-  if (REASON_PHRASE.test(after)) return !(cue & Role.Entity) || !after.startsWith(' Not Found');
-  if (!ERROR_STATUS.test(word)) return false;
-  if (first || cue & Role.Message || (STATUS_NOUN.test(after) && !(cue & Role.Entity))) return true;
-  if (cue & Role.Value) return RECEIVED_FROM.test(after);
-  return (token.gap & Gap.Open) !== 0 && (cue & Role.Outcome) !== 0;
+/** `500 ms`, `500,000`. */
+function isMeasure({ text, token }: Place, next: Token): boolean {
+  if (next.gap === Gap.Space)
+    return (next.roles & Role.Unit) !== 0 && !(next.has & (Has.Underscore | Has.Dash | Has.Dot));
+  return text[token.end] === ',' && next.gap === Gap.Comma && next.has === Has.Digit;
+}
+
+/** `500 rows`, `500 of 900`. */
+function isCount({ text }: Place, next: Token): boolean {
+  if (next.gap !== Gap.Space || next.has !== Has.Lower || text[next.end] === ':') return false;
+  if (next.roles & (Role.Grammar | Role.Code)) return text.startsWith('of ', next.start);
+  return text[next.end - 1] === 's' && text[next.end - 2] !== 's';
+}
+
+function before({ text, token }: Place): string {
+  return text.slice(Math.max(0, token.start - 24), token.start);
+}
+
+/** The text that follows a token, as far as any rule looks. */
+export function after({ text, token }: Place): string {
+  return text.slice(token.end, token.end + 24);
 }

@@ -1,3 +1,5 @@
+import { memoize } from '../memo.js';
+
 /** Where a JSON body, or Python's spelling of one, starts. */
 const BODY_START = /(?:\[\s{0,9})?\{\s{0,9}["']/;
 const KEY_END = /\s{0,9}:/y;
@@ -16,6 +18,10 @@ const USES = new Map<string, Use>(
   }).flatMap(([use, keys]) => keys.split(' ').map((key) => [key, use as Use] as const)),
 );
 
+const useOf = memoize(
+  (key) => USES.get(key.toLowerCase().replace(/^error_?(?=.)|[_@-]/g, '')) ?? USES.get(key) ?? 'data',
+);
+
 interface Leaf {
   readonly key: string;
   /** The key of the object that holds it. */
@@ -28,6 +34,7 @@ interface Leaf {
  * and echoed input drop out. The reader is lenient, because a body may be cut short.
  */
 export function flattenBodies(text: string): string {
+  if (!text.includes('{')) return text;
   let out = '';
   let rest = text;
   for (let start = rest.search(BODY_START); start >= 0; start = rest.search(BODY_START)) {
@@ -104,20 +111,17 @@ function unescape(content: string): string {
   );
 }
 
-function useOf(key: string): Use | undefined {
-  return USES.get(key) ?? USES.get(key.toLowerCase().replace(/^err(?:or)?_?(?=[b-df-np-rt-z])|[_@-]/g, ''));
-}
-
 function describe(leaves: readonly Leaf[], alone: boolean): string {
   const lines: Record<'code' | 'field' | 'message', string[]> = { code: [], field: [], message: [] };
   for (const { key, parent, value } of leaves) {
     const use = useOf(key);
     if (use === 'code') {
-      if (key !== 'name' || parent === 'error' || /Error|Exception/.test(value)) lines.code.push(`code ${value}`);
+      if (key !== 'name' || (value !== 'Error' && (parent === 'error' || /Error|Exception/.test(value))))
+        lines.code.push(`code ${value}`);
     } else if (use === 'field') {
       // A `path` with slashes is a URL or a file.
       if (key !== 'path' || !/[/\\]/.test(value)) lines.field.push(`field '${value}'`);
-    } else if (use) lines.message.push(value);
+    } else if (use !== 'data') lines.message.push(value);
     else if (useOf(parent) === 'fields' && /^\D+ /.test(value) && key !== 'value' && key !== 'input')
       lines.message.push(`field '${key}' ${value}`);
   }

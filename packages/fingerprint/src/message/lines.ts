@@ -1,42 +1,57 @@
+/* eslint-disable no-control-regex -- control characters and terminal colours are what it removes */
 import { flattenBodies } from './json.js';
 import { MASK } from './tokens.js';
 
-/** Text that is echoed in a form of its own, found by a marker that is cheap to look for. */
-const ECHOES: readonly (readonly [marker: string, pattern: RegExp, replacement: string])[] = [
-  // eslint-disable-next-line no-control-regex -- terminal colours
-  ['\x1b', /\x1b\[[\d;]{0,20}[A-Za-z]/g, ''],
+/** Text that is echoed in a form of its own. Each marker starts with a rare character, and so is cheap to look for. */
+const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[] = [
+  { marker: '\x1b', pattern: /\x1b\[[\d;]{0,20}[A-Za-z]/g, replacement: '' },
   // V8 quotes the start of the input as it is, quotes and line breaks included.
-  [' is not valid JSON', /(?:\.{3})?"[^]{0,44}"(?:\.{3})?(?= is not valid JSON)/g, MASK],
-  ['Command failed', /(Command failed(?: with [\w ]{1,20})?: \S+) .*/g, '$1'],
-  ['Require stack:', /Require stack:(?:\n- .*)*/g, ''],
-  [' GMT', /( GMT[+-]\d{4}) \([\w ]{1,40}\)/g, '$1'],
-  ['::', /\[([\da-f]{0,4}:[\da-f:.]{1,40})\]/g, '$1'],
+  { marker: 'JSON', pattern: /(?:\.{3})?"[^]{0,44}"(?:\.{3})?(?= is not valid JSON)/g, replacement: MASK },
+  // Of a command line, only the program and its subcommand are the same each time.
+  {
+    marker: 'Command ',
+    pattern:
+      /(Command (?:failed|timed out|was killed)[\w ]{0,30}: )(?!(?:\S{1,200} ){0,2}<\*>)((?:git|gh|npm|pnpm|yarn|pip|go|cargo|docker|kubectl) [a-z]+|\S+).*/g,
+    replacement: `$1$2 ${MASK}`,
+  },
+  // The row that a database refused.
+  { marker: '(', pattern: /(\)=|row contains |key value is )\(.*\)/g, replacement: `$1${MASK}` },
+  { marker: 'Require stack:', pattern: /Require stack:(?:\n- .*)*/g, replacement: '' },
+  { marker: 'GMT', pattern: /(GMT[+-]\d{4}) \([\w ]{1,40}\)/g, replacement: '$1' },
+  { marker: '[', pattern: /\[([\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,40})\]/g, replacement: '$1' },
 ];
+const ANY_MARKER = /[\n\x1b{<[]|JSON|GMT|Command |\)=\(|s \(/;
 const HTML_START = /<(?:!doctype html|html)[ >]/i;
 const HTML_TITLE = /<(?:title|h1)>([^<]{1,200})/i;
+const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const PYTHON_FRAME = /^ +File "[^"]*", line \d+(?:, in (\S+))?/;
 /** A stack frame of JavaScript, Java or .NET, or a numbered line of source. */
 const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+ ?\||\| |LINE \d+:)/;
 const POINTER = /^[\s|~-]*\^[\s^~-]*$/;
+const MAX_LINES = 128;
 const MAX_EXCERPT_LINES = 4;
-// eslint-disable-next-line no-control-regex -- control characters are noise
 const BLANKS = /[\0-\x20\x7f]{2,}|[\0-\x1f\x7f]/g;
+
+/** Whether a message is one line with nothing to take out, as most are. */
+export function isPlainLine(message: string): boolean {
+  return !ANY_MARKER.test(message);
+}
 
 /** The lines of a message that say what went wrong: without stacks, source excerpts, markup and echoed data. */
 export function significantLines(message: string): string[] {
   let text = message;
-  for (const [marker, pattern, replacement] of ECHOES) {
+  for (const { marker, pattern, replacement } of ECHOES) {
     if (text.includes(marker)) text = text.replace(pattern, replacement);
   }
   if (text.includes('<')) text = withoutPage(text);
-  if (text.includes('\n')) text = withoutExcerpts(text);
   if (text.includes('{')) {
-    const flat = flattenBodies(text);
-    // A member of a body may itself hold a body or a stack.
-    if (flat !== text) text = withoutExcerpts(flattenBodies(flat));
+    // Source excerpts go first, since they may hold braces of their own.
+    if (!STARTS_AS_BODY.test(text)) text = withoutExcerpts(text).join('\n');
+    // A member of a body may itself hold a body.
+    text = flattenBodies(flattenBodies(text));
   }
-  return text.split('\n');
+  return withoutExcerpts(text);
 }
 
 /** A line with single spaces, and without the character that separates the fields of a fingerprint. */
@@ -50,32 +65,28 @@ function withoutPage(text: string): string {
   return start < 0 ? text : `${text.slice(0, start)}\n${HTML_TITLE.exec(text.slice(start))?.[1] ?? MASK}`;
 }
 
-function withoutExcerpts(text: string): string {
+function withoutExcerpts(text: string): string[] {
+  if (!text.includes('\n')) return [text];
   const kept: string[] = [];
-  let inTraceback = false;
-  let innermost = '';
-  let dropped = false;
-  for (const line of text.split('\n')) {
-    const frame = PYTHON_FRAME.exec(line);
-    const wasDropped: boolean = dropped;
-    dropped = true;
-    if (frame) {
-      inTraceback = true;
-      innermost = frame[1] ?? innermost;
-    } else if (inTraceback) {
-      if (/^\s|^$/.test(line)) continue;
+  let raisedIn: string | undefined;
+  let belowText = false;
+  for (const line of text.split('\n', MAX_LINES)) {
+    const indented = line.startsWith(' ') || line === '';
+    const frame = indented && PYTHON_FRAME.exec(line);
+    const count = kept.length;
+    if (frame) raisedIn = frame[1] ?? '';
+    else if (raisedIn !== undefined) {
+      if (indented) continue;
       // A traceback comes as text, so the function that raised is the only trace of where.
-      kept.push(line, innermost && `(in ${innermost})`);
-      inTraceback = false;
-    } else if (line.trimEnd().endsWith(TRACEBACK)) kept.push(line.trimEnd().slice(0, -TRACEBACK.length));
+      kept.push(line, raisedIn && `(in ${raisedIn})`);
+      raisedIn = undefined;
+    } else if (line.includes(TRACEBACK)) kept.push(line.replace(TRACEBACK, ''));
     else if (line.includes('^') && POINTER.test(line)) {
-      if (!wasDropped) dropExcerpt(kept);
-    } else if (!FRAME_OR_SOURCE.test(line)) {
-      kept.push(line);
-      dropped = false;
-    }
+      if (belowText) dropExcerpt(kept);
+    } else if (!FRAME_OR_SOURCE.test(line)) kept.push(line);
+    belowText = kept.length > count;
   }
-  return kept.join('\n');
+  return kept;
 }
 
 /** Drops what a `^` points at: the short paragraph above it, or else one line, but never the first. */

@@ -1,36 +1,49 @@
-import { significantLines, tidy } from './lines.js';
+import { copyOf } from '../memo.js';
+import { isPlainLine, significantLines, tidy } from './lines.js';
 import { maskLine } from './mask.js';
+import { MASK, MAX_LINE_LENGTH } from './tokens.js';
 
+/** The most characters that are scanned for tokens in one message. Half as many are kept. */
+export const MAX_BUDGET = MAX_LINE_LENGTH;
 /** Stacks and JSON bodies shrink a lot, so more is searched for lines than is scanned for tokens. */
 const WINDOW_FACTOR = 3;
-const MAX_LINES = 24;
+/** What starting a line is charged, in characters. */
+const LINE_COST = 8;
 const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
+/** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
+const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|[<~]<\*>/g;
 const CLAUSE_END = /(?=[,;.] )/;
 
-/** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
-export function normalize(message: string, budget: number): string {
-  let text = message;
+/**
+ * Finishes masked text. Masks and joined lines give words new neighbours, so masking is repeated until nothing
+ * changes, which makes normalising idempotent.
+ */
+export function settle(masked: string): string {
+  let text = tidy(copyOf(masked));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const next = normalizeOnce(text, budget);
+    const next = tidy(withoutRepeats(maskText(text, MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
     if (next === text) break;
     text = next;
   }
   return text;
 }
 
-function normalizeOnce(message: string, budget: number): string {
-  const lines: string[] = [];
+/** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
+export function maskText(message: string, budget: number): string {
+  if (message.length <= budget >> 1 && isPlainLine(message)) return cut(maskLine(message), budget >> 1);
+  const seen: string[] = [];
+  let out = '';
   let left = budget;
   for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR))) {
-    const text = tidy(line);
+    const text = line.trim();
     if (!text) continue;
-    const masked = withoutRepeats(maskLine(cut(text, left)));
-    if (!lines.includes(masked)) lines.push(masked);
-    left -= text.length;
-    if (left <= 0 || lines.length === MAX_LINES) break;
+    const masked = maskLine(cut(text, left));
+    if (!seen.includes(masked)) out = seen.push(masked) === 1 ? masked : `${out} ${masked}`;
+    left -= text.length + LINE_COST;
+    if (left <= 0) break;
   }
-  return cut(lines.join(' '), budget / 2);
+  return cut(out, budget >> 1);
 }
 
 /** The start of a long text and its last lines, where a traceback or a build log says what happened. */

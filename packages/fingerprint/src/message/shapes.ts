@@ -1,23 +1,23 @@
-/** Rules that judge a token by its spelling alone. */
+import { memoize } from '../memo.js';
 
 const MAX_NAME_LENGTH = 100;
 const FILE_OR_HOST = new RegExp(
   `\\.(?:${`txt md pdf docx? xlsx? pptx? csv tsv json jsonl ndjson ya?ml toml ini conf cfg xml html? css [cm]?[jt]sx? py rb go rs
   java jar cpp sh sql db sqlite log lock tmp bak dat bin exe dll so zip tar gz tgz png jpe?g gif svg webp heic mov wav
   pem crt parquet com org net io dev app ai co edu gov cloud local localdomain internal svc lan corp test invalid
-  example uk de fr cn jp ru br au ca eu nl hk`
+  example`
     .split(/\s+/)
-    .join('|')})$|^\\.[a-z]+$`,
+    .join('|')}|(?!id|ip|ok|to|at|on|by|of|is|in|no|up)[a-z]{2})$|^\\.[a-z]+$`,
   'i',
 );
 const NAME = /^[-@#:./]{0,3}[\p{L}_$][\p{L}\p{M}\d_$./[\]-]*$/u;
+const ABSOLUTE_PATH = /^(?:[/\\]|[A-Za-z]:|file:)/;
 const INDEX = /[./]\d+(?=[./]|$)|(?<=\[)\d+(?=\])/g;
 const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*$/i;
 /** Names hold at most one short number: `line2`, `sha256`, `email_1`. */
 const NUMBERED = /\d{4}|\d\D+\d/;
-const MEDIA_TYPE = /^(?:application|text|image|audio|video|multipart)\/[a-z+-]+$/;
 const TERM =
-  /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|ssl|[hre]s|aes|oauth|x)-?(?:[1-68]|16|32|64|128|256|384|509|512)|s3|ec2|k8s|2fa|i18n)$/i;
+  /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+|[\w.]{1,60}(?:error|exception))$/i;
 const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|ing|[st]ion|[a-z]ly|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
 const WORD_PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
@@ -33,7 +33,7 @@ export function isFileOrHost(word: string): boolean {
 
 /** Whether a word that holds a digit or slash is a fixed term all the same: `sha256`, `text/html`. */
 export function isTerm(word: string): boolean {
-  return word.length < 40 && (TERM.test(word) || MEDIA_TYPE.test(word));
+  return TERM.test(word);
 }
 
 /** Whether a word is spelled like an ordinary English one, or like a constant: `expired`, `ECONNRESET`. */
@@ -48,10 +48,20 @@ export function isFieldPath(word: string): boolean {
 
 /** The text as the name of a field, column or module, without its array indices, if it can be one. */
 export function asName(text: string): string | undefined {
-  if (text.length > MAX_NAME_LENGTH) return undefined;
-  const name = text.replace(INDEX, '');
-  return NAME.test(name) && !NUMBERED.test(name) && !isRandom(name) ? name : undefined;
+  return text.length > MAX_NAME_LENGTH ? undefined : nameIn(text) || undefined;
 }
+
+/** A package keeps its whole name; a file only its last part, since folders differ between installs. */
+export function asModule(text: string): string | undefined {
+  return asName(
+    ABSOLUTE_PATH.test(text) ? text.slice(Math.max(text.lastIndexOf('/'), text.lastIndexOf('\\')) + 1) : text,
+  );
+}
+
+const nameIn = memoize((text) => {
+  const name = text.replace(INDEX, '');
+  return NAME.test(name) && !NUMBERED.test(name) && !isRandom(name) ? name : '';
+});
 
 /** Whether letters were drawn at random, as in an id that happens to hold no digit. */
 export function isRandom(word: string): boolean {

@@ -1,3 +1,4 @@
+import { isFileOrHost } from './shapes.js';
 import { EMPTY_HASH, extendHash, Role, rolesOf } from './vocabulary.js';
 
 /** What stands for anything that varies. One mark for all kinds, since one slot may hold a number, then a date. */
@@ -41,6 +42,11 @@ const ALPHANUMERIC = LETTER | Has.Digit | Has.Ideograph;
 const SEPARATOR = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
 const VALUE_LIKE = Has.Digit | Has.Slash | Has.Symbol;
 const PADDED_LENGTH = 12;
+const MAX_PATH_WORDS = 5;
+const PATH_START = /^(?:[/\\~.]|\w+:)/;
+const FOLDER = /^(?:[/\\~.]|[A-Za-z]:).*[/\\][^/\\.]*$/;
+const REQUEST_LINE = /^.(?:GET|POST|PUT|PATCH|DELETE|HEAD) \//;
+const SAID_OF_QUOTE = /^ (?:is|does|was|not) /;
 
 const CLOSING_QUOTES: Readonly<Record<string, string>> = {
   '"': '"',
@@ -68,10 +74,10 @@ const KINDS = tabulate([
 ]);
 const GAPS = tabulate([
   [/./s, Gap.Other],
-  [/[ \xa0]/, Gap.Space],
+  [/[^!-~¡-ÿ]/, Gap.Space],
   [/:/, Gap.Colon],
   [/=/, Gap.Equals],
-  [/[,¦]/, Gap.Comma],
+  [/[,|¦]/, Gap.Comma],
   [/[.;!?]/, Gap.Stop],
   [/[([{]/, Gap.Open],
   [/[)\]}]/, Gap.Close],
@@ -91,9 +97,14 @@ function tabulate(rows: readonly (readonly [RegExp, number])[]): Uint16Array {
   );
 }
 
-function kindAt(text: string, index: number): number {
-  if (index >= text.length) return 0;
-  const code = text.charCodeAt(index);
+/** The longest line that can be tokenised. */
+export const MAX_LINE_LENGTH = 1024;
+/** The current line, then zeros. Reading a typed array is several times faster than `charCodeAt` on a slice. */
+const codes = new Uint16Array(MAX_LINE_LENGTH + 2);
+const bytes = Buffer.from(codes.buffer);
+
+function kindAt(index: number): number {
+  const code = codes[index] ?? 0;
   return code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
 }
 
@@ -112,19 +123,21 @@ function within(code: number, first: number, last: number): boolean {
 
 /** Splits one line into tokens, in one pass. */
 export function tokenize(text: string): Token[] {
+  bytes.write(text, 'utf16le');
+  codes[text.length] = codes[text.length + 1] = 0;
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
   let gap = 0;
-  for (let at = 0; at < text.length;) {
-    const code = text.charCodeAt(at);
+  for (let at = 0, { length } = text; at < length;) {
+    const code = codes[at] ?? 0;
     let token: Token | undefined;
     if (code === 0x20) {
       gap |= Gap.Space;
       at++;
       continue;
     }
-    if (startsWord(text, at)) token = readWord(text, at, gap);
+    if (startsWord(at)) token = readWord(text, at, gap);
     else if (code === 0x3c && text.startsWith(MASK, at))
       token = { start: at, end: at + 3, has: Has.Mask, roles: 0, gap };
     else if (opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
@@ -135,6 +148,7 @@ export function tokenize(text: string): Token[] {
     }
 
     if (token && token.has & (ALPHANUMERIC | Has.Quotes | Has.Mask)) {
+      if (token.has & (Has.Dot | Has.Slash)) token = joinPath(text, tokens, token);
       tokens.push((previous = token));
       gap = 0;
     } else gap |= code < 256 ? (GAPS[code] ?? 0) : (WIDE_GAPS[text.charAt(at)] ?? Gap.Other);
@@ -143,22 +157,23 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
-function startsWord(text: string, at: number): boolean {
-  const kind = kindAt(text, at);
-  if (kind === Has.Colon) return kindAt(text, at + 1) === Has.Colon;
+function startsWord(at: number): boolean {
+  const kind = kindAt(at);
+  if (kind === Has.Colon) return kindAt(at + 1) === Has.Colon;
   return kind !== 0;
 }
 
 function readWord(text: string, start: number, gap: number): Token {
-  if (kindAt(text, start) === Has.Ideograph) return readIdeographs(text, start, gap);
+  if (kindAt(start) === Has.Ideograph) return readIdeographs(text, start, gap);
   let has = 0;
   let last = 0;
   let hash = EMPTY_HASH;
   let end = start;
-  for (; end < text.length; end++) {
-    const code = text.charCodeAt(end);
+  for (const { length } = text; end < length; end++) {
+    const code = codes[end] ?? 0;
     const kind = code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
     if (kind !== Has.Lower) {
+      if (code === 0x20) break;
       if (!(kind & (Has.Upper | Has.Digit)) && end > start && !continuesWord(text, start, end, has, hash)) break;
       if (kind === Has.Upper && end > start) has |= Has.Hump;
       if (kind === Has.Upper && last === Has.Lower) hash = EMPTY_HASH;
@@ -173,8 +188,7 @@ function readWord(text: string, start: number, gap: number): Token {
 /** Whether a character that is no letter or digit belongs to the word before it. */
 function continuesWord(text: string, start: number, at: number, has: number, hash: number): boolean {
   const char = text[at];
-  if (char === ' ') return false;
-  const following = kindAt(text, at + 1);
+  const following = kindAt(at + 1);
   switch (char) {
     case '.':
       return (following & ~Has.Ideograph) !== 0;
@@ -194,14 +208,14 @@ function continuesWord(text: string, start: number, at: number, has: number, has
     case '&':
       return (has & Has.Slash) !== 0 && following !== 0;
     default:
-      return kindAt(text, at) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindAt(text, at) !== 0;
+      return kindAt(at) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindAt(at) !== 0;
   }
 }
 
 /** With no spaces to go by, a run takes the roles of the longest listed word that ends it. */
 function readIdeographs(text: string, start: number, gap: number): Token {
   let end = start;
-  while (kindAt(text, end) === Has.Ideograph) end++;
+  while (kindAt(end) === Has.Ideograph) end++;
   let roles = 0;
   for (let from = Math.max(start, end - 5); from < end - 1 && roles === 0; from++) {
     let hash = EMPTY_HASH;
@@ -211,32 +225,44 @@ function readIdeographs(text: string, start: number, gap: number): Token {
   return { start, end, has: Has.Ideograph, roles, gap };
 }
 
+/** Takes back the words since the start of a path when this token ends it: `/srv/Q3 budget final.xlsx`. */
+function joinPath(text: string, tokens: Token[], last: Token): Token {
+  let following = last;
+  for (let i = tokens.length - 1; i >= 0 && i >= tokens.length - MAX_PATH_WORDS && following.gap === Gap.Space; i--) {
+    const token = tokens[i] ?? last;
+    if (token.has & Has.Slash) {
+      const word = text.slice(last.start, last.end);
+      const continues = !PATH_START.test(word) && (last.has & Has.Slash ? word.includes('\\') : isFileOrHost(word));
+      if (!continues || !FOLDER.test(text.slice(token.start, token.end))) break;
+      tokens.length = i;
+      return { start: token.start, end: last.end, has: token.has | last.has | Has.Colon, roles: 0, gap: token.gap };
+    }
+    if (token.roles & (Role.Grammar | Role.Message) || token.has & (Has.Quotes | Has.Mask)) break;
+    following = token;
+  }
+  return last;
+}
+
 function opensQuote(text: string, at: number): boolean {
   if (!(text.charAt(at) in CLOSING_QUOTES)) return false;
   // After a letter it is an apostrophe, unless the letter is the prefix of Python's b'…'.
-  return (
-    at === 0 ||
-    !(kindAt(text, at - 1) & (LETTER | Has.Digit)) ||
-    (text[at - 1] === 'b' && (at < 2 || !kindAt(text, at - 2)))
-  );
+  return at === 0 || !(kindAt(at - 1) & (LETTER | Has.Digit)) || (text[at - 1] === 'b' && (at < 2 || !kindAt(at - 2)));
 }
 
 function endOfQuote(text: string, start: number): number {
   const quote = CLOSING_QUOTES[text.charAt(start)] ?? '';
   for (let at = text.indexOf(quote, start + 1); at >= 0; at = text.indexOf(quote, at + 1)) {
-    if (text[at - 1] !== '\\' && !(kindAt(text, at + 1) & (LETTER | Has.Digit))) return at + 1;
+    if (text[at - 1] !== '\\' && !(kindAt(at + 1) & (LETTER | Has.Digit))) return at + 1;
   }
   return -1;
 }
 
-/** A sentence quoted after `error` or `reason`, or after its code, is read as part of the line. */
+/** A sentence quoted after `error` or after its code is read as part of the line, and so is an HTTP request line. */
 function quotesMessage(text: string, start: number, end: number, previous: Token | undefined, gap: number): boolean {
-  const announced = previous
-    ? previous.roles & Role.Message || (previous.has === Has.Digit && gap & Gap.Comma && previous.gap & Gap.Open)
-    : end === text.length;
-  return (
-    Boolean(announced) &&
-    text.slice(start, end).includes(' ') &&
-    !/^ (?:is|does|was|not) /.test(text.slice(end, end + 6))
-  );
+  const quote = text.slice(start, end);
+  if (!quote.includes(' ')) return false;
+  if (!previous) return end === text.length;
+  const afterCode = previous.has === Has.Digit && previous.gap & Gap.Open && gap & Gap.Comma;
+  if (previous.roles & Role.Message || afterCode) return !SAID_OF_QUOTE.test(text.slice(end, end + 6));
+  return REQUEST_LINE.test(quote);
 }

@@ -1,6 +1,6 @@
 /** What a word says about its neighbours. A word may have several roles. */
 export const Role = {
-  /** Any listed word: part of a sentence, not a value echoed into it. */
+  /** Part of a sentence, not a value echoed into it. Most other roles imply it. */
   Prose: 1 << 0,
   /** Followed by a name from the program or its schema: `column "email"`. */
   Name: 1 << 1,
@@ -42,6 +42,8 @@ export const Role = {
   Setting: 1 << 19,
   /** Ends a phrase that a bracketed status may follow: `Not Found (404)`. */
   Outcome: 1 << 20,
+  /** Followed by an account when an address comes next: `for alice from 10.0.0.1`. */
+  Beneficiary: 1 << 21,
 } as const;
 
 const WORDS: Readonly<Record<keyof typeof Role, string>> = {
@@ -50,7 +52,15 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     size length format count state data info level mode access permission role config settings profile login logout
     lookup update delete create read write sync upload download check search load save start stop close connect
     balance password signature syntax forbidden unauthorized eof json xml yaml html text body cache lock pool content
-    history agent exit retry refresh inactive active offline online mismatch overflow conflict corrupt stale`,
+    history agent exit retry refresh inactive active offline online mismatch overflow conflict corrupt stale
+    add address amount audit backup batch build call cancel capture category change charge cleanup code comment commit
+    copy cursor database deploy endpoint execute export fetch gateway handler handshake import init insert invite
+    link manager merge metadata move owner payload plan policy preferences price process provider proxy publish pull
+    push query range receipt refund register remove rename render report reset restore route run scan secret send
+    server service setup share signup source space store stream submit system target template total transfer verify
+    version webhook worker done sent lost left kept built held busy ready complete overdue unpaid paid first last next
+    new old now again here there up out off back just never more less same other each some many very large small long
+    short high low missing needs requires contains exceeds belongs matches supports appears seems`,
   Name: `field column property prop attribute attr parameter param argument arg option flag header claim constraint
     index relation table key variable var function method type class member symbol identifier tool prompt scope
     permission reading setting helper filter directive enum schema operator keyword element tag pointer
@@ -61,7 +71,10 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     repo repository branch ref bucket file filename folder directory dir document doc page record item order invoice
     product sku cart coupon ticket issue task job session channel room topic queue container pod node cluster
     namespace instance device client host hostname server domain city country region location id uuid slug email
-    login subscription payment transaction contact employee playlist image volume secret resource entity`,
+    login subscription payment transaction contact employee playlist image volume secret resource entity
+    sender recipient assignee reviewer student patient driver vendor merchant supplier partner company store shop
+    warehouse board sheet calendar album track article label collection database db dataset deployment release
+    pipeline workflow campaign ticker currency locale timezone zone`,
   Value: `value values got received input entry given provided found actual literal parse convert cast query term
     token near character char string text`,
   Host: 'enotfound again getaddrinfo',
@@ -71,13 +84,12 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     код статус código codigo estado statut fehlercode codice 状态码 错误码 错误代码 状态 コード ステータス 코드`,
   Status: 'http https answered returned returns responded replied response upstream',
   Method: 'get post put patch delete head',
-  Filler: 'with a an the is was of name named called',
+  Filler: 'with a an the is was name named called',
   Grammar: `a an the is are was were be been being has have had does do did not no cannot can could may might must
     should will would shall to of in on at for from by with without as and or but if when while than that this these
     it its you your we our already still also only too yet found exist exists missing required such any all s
     because after before since until into over under per via due doesn't isn't wasn't can't couldn't didn't won't`,
-  Predicate: `not does doesn't is isn't was wasn't has had already cannot can't could did from lacks failed exceeded
-    expired timed by`,
+  Predicate: `not does doesn't is isn't was wasn't has had already cannot can't could did from lacks by in on at for with to`,
   Rejects: `invalid unknown unsupported unrecognized unrecognised unexpected illegal malformed bad incorrect such found
     exist exists parse convert valid duplicate resolve find`,
   Introduces: `expected expecting missing required requires require at in on of or and into from either one path
@@ -93,6 +105,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     element entry field argument message user connection line key byte test task job node page unit seat credit`,
   Setting: 'op operation action event kind phase stage step state level syscall command cmd service component',
   Outcome: 'found unauthorized forbidden denied unavailable rejected refused request gateway limited conflict api',
+  Beneficiary: 'for',
 };
 
 /** The hash of no characters. */
@@ -103,21 +116,33 @@ export function extendHash(hash: number, charCode: number): number {
   return Math.imul(hash ^ (charCode | 0x20), 0x01000193) & 0x3fffffff;
 }
 
-let roles: Map<number, number> | undefined;
+/** `test`, `jan` and `min` are as likely to be somebody's name as a word. */
+const ALSO_NAMES = Role.Counted | Role.Date | Role.Unit;
+const SLOTS = 4096;
+/** An open-addressed table of hash and roles pairs, filled on first use. A `Map` is several times slower. */
+let table: Int32Array | undefined;
 
 /** The roles of the word with this hash; 0 for a word that is not listed. */
 export function rolesOf(hash: number): number {
-  return (roles ??= indexWords()).get(hash) ?? 0;
+  table ??= indexWords();
+  return table[slotOf(table, hash) + 1] ?? 0;
 }
 
-function indexWords(): Map<number, number> {
-  const index = new Map<number, number>();
+function slotOf(index: Int32Array, hash: number): number {
+  let slot = (hash >> 8) & (SLOTS - 2);
+  while (index[slot + 1] !== 0 && index[slot] !== hash) slot = (slot + 2) & (SLOTS - 2);
+  return slot;
+}
+
+function indexWords(): Int32Array {
+  const index = new Int32Array(SLOTS);
   for (const [name, role] of Object.entries(Role)) {
     const words = WORDS[name as keyof typeof Role].split(/\s+/);
     for (const word of role === Role.Counted ? words.concat(words.map(pluralOf)) : words) {
       let hash = EMPTY_HASH;
       for (let i = 0; i < word.length; i++) hash = extendHash(hash, word.charCodeAt(i));
-      index.set(hash, (index.get(hash) ?? Role.Prose) | role);
+      const slot = slotOf(index, hash);
+      index.set([hash, (index[slot + 1] ?? 0) | role | (role & ALSO_NAMES ? 0 : Role.Prose)], slot);
     }
   }
   return index;
