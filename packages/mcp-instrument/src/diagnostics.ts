@@ -27,3 +27,12 @@ export function reportFault(what: string): void {
     what,
   );
 }
+
+/** Calls a host's callback that has to answer at once. A promise is a fault, and its rejection is handled. */
+export function askHost(what: string, callback: () => unknown): unknown {
+  const answer = guard(what, callback);
+  if (!(answer instanceof Promise)) return answer;
+  answer.catch(() => undefined);
+  reportFault(what);
+  return undefined;
+}

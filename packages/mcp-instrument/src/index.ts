@@ -1,1 +1,9 @@
-export {};
+export { computeFingerprint, DEFAULT_CLASSIFIERS } from '@x/fingerprint';
+export type { Classifier, FailureCategory, Fingerprint, FingerprintOptions } from '@x/fingerprint';
+export { ATTRIBUTE_KEYS, EVENT_NAMES, METRIC_SAFE_ATTRIBUTES, toSpanAttributes } from '@x/otel-attributes';
+export { createRedisStore, createRegistry } from '@x/registry';
+export type { RedisClient, Registry, RegistryOptions, Store } from '@x/registry';
+export type { Budget, ModelPricing, ObservationState, ThrashOptions, ThrashSummary, Usage } from '@x/trackers';
+export { flush } from './flush.js';
+export { instrumentMcpClient, instrumentMcpServer, type Instrumented } from './instrument.js';
+export type { CallerRequest, CostOptions, DriftOptions, InstrumentOptions } from './options.js';

@@ -1,1 +1,15 @@
-export {};
+export { digest } from './digest.js';
+export { createMemoryStore } from './memory-store.js';
+export type { RedisClient } from './redis/link.js';
+export { createRedisStore } from './redis/redis-store.js';
+export { createRegistry, type EvictionReason, type Registry, type RegistryOptions } from './registry.js';
+export {
+  allOf,
+  andThen,
+  type Eventually,
+  type Pool,
+  type StatePool,
+  type Step,
+  type Stepped,
+  type Store,
+} from './store.js';

@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { createMemoryStore, type Store } from '@x/registry';
+import { EMPTY_TALLY, ThrashLedger, type Tally } from '@x/trackers';
+import { Catalog } from './catalog.js';
+import { Tasks } from './tasks.js';
+
+/**
+ * All that is remembered between requests: for one `instanceKey`, or without one for one server.
+ * It holds no server. Parts are made on first use, since a stateless host may make one of these for each request.
+ */
+export class Instance {
+  tally: Tally = EMPTY_TALLY;
+  readonly memory: Store = createMemoryStore();
+  #connectionId: string | undefined;
+  #ledger: ThrashLedger | undefined;
+  #catalog: Catalog | undefined;
+  #tasks: Tasks | undefined;
+
+  get connectionId(): string {
+    return (this.#connectionId ??= randomUUID());
+  }
+
+  get ledger(): ThrashLedger {
+    return (this.#ledger ??= new ThrashLedger());
+  }
+
+  /** Takes a caller's loops with a tool off the books, if there are books. */
+  endLoops(key: string): void {
+    this.#ledger?.clear(key);
+  }
+
+  get catalog(): Catalog {
+    return (this.#catalog ??= new Catalog());
+  }
+
+  get tasks(): Tasks {
+    return (this.#tasks ??= new Tasks());
+  }
+}

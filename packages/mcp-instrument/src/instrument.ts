@@ -1,0 +1,88 @@
+import type { ObservationState, ThrashSummary } from '@x/trackers';
+import { resolveConfig, type Config } from './config.js';
+import { guard } from './diagnostics.js';
+import type { InstrumentOptions } from './options.js';
+import { Pipeline } from './pipeline.js';
+import { EndpointTap } from './tap/endpoint-tap.js';
+import { serverNameOf } from './tap/private-members.js';
+import { isEndpoint, type Endpoint, type Role, type Transport } from './tap/sdk.js';
+
+/** What instrumenting adds to a server or client. Under an `instanceKey`, both cover all that share the key. */
+export interface Instrumented {
+  /** The retry loops that this process has seen. */
+  getThrashSummary(): ThrashSummary;
+  /** How tool calls ended, and whether telemetry is being lost. */
+  getObservationState(): ObservationState;
+}
+
+interface Installation {
+  readonly pipeline: Pipeline;
+  readonly tap: EndpointTap | undefined;
+  /** It was made by `register`, and gives way to the host's own call. */
+  readonly implicit: boolean;
+}
+
+// Kept on the endpoint, where the ESM and the CJS build both find it.
+const INSTALLATION = Symbol.for('@x/mcp-instrument/installation/1');
+type Marked = Endpoint & { [INSTALLATION]?: Installation };
+
+function endpointOf(target: unknown, role: Role): Marked | undefined {
+  const inner = role === 'server' ? (target as { server?: unknown } | null | undefined)?.server : undefined;
+  return isEndpoint(target, role) ? target : isEndpoint(inner, role) ? inner : undefined;
+}
+
+function install(target: object, endpoint: Marked, role: Role, config: () => Config, implicit: boolean): Installation {
+  let installation = endpoint[INSTALLATION];
+  if (!installation || (installation.implicit && !implicit)) {
+    const resolved = config();
+    const pipeline = new Pipeline(resolved, role);
+    const observer = resolved.options.enabled === false ? undefined : pipeline;
+    const tap = installation?.tap ?? (observer && new EndpointTap(endpoint, role));
+    if (tap) tap.observer = observer;
+    installation = endpoint[INSTALLATION] = { pipeline, tap, implicit };
+  }
+  if (target !== endpoint) installation.tap?.adopt(target);
+  return installation;
+}
+
+function instrument<T extends object>(target: T, role: Role, options: unknown): T & Instrumented {
+  const endpoint = endpointOf(target, role);
+  if (!endpoint) {
+    const expected = role === 'server' ? 'an McpServer or Server' : 'a Client';
+    throw new TypeError(`${role} must be ${expected} from an MCP TypeScript SDK.`);
+  }
+  const { pipeline } = install(target, endpoint, role, () => resolveConfig(options), false);
+  const instrumented = target as T & Instrumented;
+  instrumented.getThrashSummary = () => pipeline.thrashSummary();
+  instrumented.getObservationState = () => pipeline.observationState();
+  return instrumented;
+}
+
+/**
+ * Gives an `McpServer` or `Server` of either SDK spans, metrics, log events and the four trackers.
+ * It may be called at any point in set-up; a second call changes nothing.
+ * @throws TypeError for a wrong option, or an object that is no server.
+ */
+export function instrumentMcpServer<T extends object>(server: T, options: InstrumentOptions = {}): T & Instrumented {
+  return instrument(server, 'server', options);
+}
+
+/**
+ * The same for a `Client`, with CLIENT spans. It puts trace context into each request's `_meta`.
+ * @throws TypeError for a wrong option, or an object that is no client.
+ */
+export function instrumentMcpClient<T extends object>(client: T, options: InstrumentOptions = {}): T & Instrumented {
+  return instrument(client, 'client', options);
+}
+
+/** For `register`: instruments a server that is about to connect, unless the host has. */
+export function instrumentAtConnect(server: object, transport?: object): void {
+  guard('Instrumenting a server', () => {
+    const endpoint = endpointOf(server, 'server');
+    if (!endpoint) return;
+    const isNew = !endpoint[INSTALLATION];
+    const { tap } = install(server, endpoint, 'server', () => resolveConfig({}, serverNameOf(endpoint)), true);
+    // This call of `connect` is already past the wrapper that has just been put on it.
+    if (isNew && transport) tap?.watch(transport as Transport);
+  });
+}

@@ -1,0 +1,147 @@
+import { isObject } from '@x/trackers';
+import { guard } from '../diagnostics.js';
+import { processState } from '../process-state.js';
+import { OpenRequest, type Awaiting } from './open-request.js';
+import { channelOf, Insight, stdinOf, type HighLevelServer } from './private-members.js';
+import { readReply, unanswerable } from './read-reply.js';
+import { isRequest, readRequest, type RequestMessage, type Surroundings } from './read-request.js';
+import type { Channel, Ending, Observer, Request } from './record.js';
+import type { Endpoint, Message, MessageExtra, Role, Transport } from './sdk.js';
+
+/** What a connection needs of the server or client that it belongs to. */
+export interface Owner {
+  readonly endpoint: Endpoint;
+  readonly role: Role;
+  readonly highLevel: HighLevelServer | undefined;
+  readonly observer: Observer | undefined;
+  /** Whether requests that we send get trace context. */
+  readonly propagates: boolean;
+}
+
+/** Pairs the requests on one transport with their replies. It reads messages, and never sends or holds one. */
+export class Connection implements Surroundings {
+  readonly endpoint: Endpoint;
+  readonly channel: Channel;
+  agreedVersion: string | undefined;
+  /** The request that the SDK is being handed right now. */
+  delivering: OpenRequest | undefined;
+  closed = false;
+  readonly #owner: Owner;
+  readonly #received: Awaiting = new Map();
+  #sent: Awaiting | undefined;
+  #endSession: (() => void) | undefined;
+  #lastVersion: string | undefined;
+
+  constructor(
+    owner: Owner,
+    readonly transport: Transport,
+  ) {
+    this.#owner = owner;
+    this.endpoint = owner.endpoint;
+    this.channel = channelOf(transport, owner.role);
+  }
+
+  get highLevel(): HighLevelServer | undefined {
+    return this.#owner.highLevel;
+  }
+
+  /** Reads a message from the peer. Gives the request that it opens, if it is one. */
+  received(message: Message, extra: MessageExtra | undefined): OpenRequest | undefined {
+    if (isRequest(message)) {
+      const insight = new Insight();
+      const open = this.#open('server', message, extra, insight, this.#received);
+      insight.onUnanswerable = () => open?.end(unanswerable(insight.thrown?.error, performance.now()));
+      return open;
+    }
+    if (message.method !== undefined) cancel(message, this.#received);
+    else {
+      const open = this.#sent?.get(message.id)?.[0];
+      open?.end(this.readReply(open, message));
+    }
+    return undefined;
+  }
+
+  /** Reads a request or notification of ours. Gives the request that it opens, if it is one. */
+  sending(message: Message): OpenRequest | undefined {
+    this.#sent ??= new Map();
+    if (isRequest(message)) return this.#open('client', message, undefined, undefined, this.#sent);
+    cancel(message, this.#sent);
+    return undefined;
+  }
+
+  /** The message as it goes out: a copy with trace context, where that is wanted. */
+  withTraceContext(open: OpenRequest, message: Message): Message {
+    const carrier = this.#owner.propagates ? open.observed.carrier() : undefined;
+    if (!carrier) return message;
+    const { params, meta } = open.request;
+    const kept = { ...meta };
+    delete kept.tracestate;
+    return { ...message, params: { ...params, _meta: { ...kept, ...carrier } } };
+  }
+
+  /** The request that a reply of ours answers. Replies go out in the order in which their handlers finish. */
+  answered(reply: Message): OpenRequest | undefined {
+    const sameId = this.#received.get(reply.id);
+    const open =
+      this.delivering?.request.id === reply.id
+        ? this.delivering
+        : sameId?.reduce((a, b) => ((b.insight?.finished ?? Infinity) < (a.insight?.finished ?? Infinity) ? b : a));
+    open?.stopAwaiting();
+    return open;
+  }
+
+  readReply({ request, insight }: OpenRequest, reply: Message): Ending {
+    const endedAt = performance.now();
+    const ending = guard('Reading a reply', () => readReply(request, reply, insight, endedAt));
+    const version = request.method === 'initialize' ? ending?.result?.protocolVersion : undefined;
+    if (typeof version === 'string' && /^\d{4}-\d\d-\d\d$/.test(version)) this.agreedVersion = version;
+    return ending ?? { outcome: 'success', endedAt };
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const awaiting of [this.#received, this.#sent]) {
+      if (awaiting?.size) for (const open of [...awaiting.values()].flat()) open.cancel();
+    }
+    this.#endSession?.();
+  }
+
+  #open(
+    side: Request['side'],
+    message: RequestMessage,
+    extra: MessageExtra | undefined,
+    insight: Insight | undefined,
+    awaiting: Awaiting,
+  ): OpenRequest | undefined {
+    const { observer } = this.#owner;
+    if (!observer) return undefined;
+    const request = readRequest(this, side, message, extra);
+    this.#lastVersion = request.protocolVersion;
+    // One POST to a stateless server is no session, and neither is a look at what a server offers.
+    if (!this.#endSession && request.method !== 'server/discover') {
+      if (request.channel.singlePeer || request.sessionId) this.#startSession(observer, request.startedAt);
+    }
+    return new OpenRequest(request, observer.begin(request), insight, awaiting);
+  }
+
+  #startSession(observer: Observer, startedAt: number): void {
+    const stdin = stdinOf(this.transport);
+    let ended = false;
+    const end = () => {
+      if (ended) return;
+      ended = true;
+      stdin?.off('end', end);
+      processState.beforeExit.delete(end);
+      observer.sessionEnded(this.channel, this.agreedVersion ?? this.#lastVersion, performance.now() - startedAt);
+    };
+    this.#endSession = end;
+    stdin?.on('end', end);
+    // Only stdio sessions are kept for the exit: other transports may be dropped without a close.
+    if (this.channel.transport === 'stdio') processState.beforeExit.add(end);
+  }
+}
+
+/** A cancelled request gets no reply. Of two with one id, the SDKs abort the later. */
+function cancel({ method, params }: Message, awaiting: Awaiting): void {
+  if (method === 'notifications/cancelled' && isObject(params)) awaiting.get(params.requestId)?.at(-1)?.cancel();
+}

@@ -1,0 +1,83 @@
+import { processState } from '../process-state.js';
+import { METHODS } from './methods.js';
+import type { Insight } from './private-members.js';
+import type { Ending, Observed, Request } from './record.js';
+
+const MAX_AGE_MS = 3_600_000;
+const MAX_OPEN = 10_000;
+const SWEEP_EVERY_MS = 60_000;
+
+/** The requests of one connection, in one direction, that wait for a reply. A peer may use one id twice at once. */
+export type Awaiting = Map<unknown, OpenRequest[]>;
+
+// Some requests get neither a reply nor a close. All are listed here, oldest first, so that none stays forever.
+let oldest: OpenRequest | undefined;
+let newest: OpenRequest | undefined;
+let count = 0;
+let nextSweep = 0;
+
+/** A request that has not ended. Whatever ends it first wins. */
+export class OpenRequest {
+  #ended = false;
+  #older: OpenRequest | undefined;
+  #newer: OpenRequest | undefined;
+  #awaiting: Awaiting | undefined;
+
+  constructor(
+    readonly request: Request,
+    readonly observed: Observed,
+    readonly insight: Insight | undefined,
+    awaiting: Awaiting,
+  ) {
+    if (request.startedAt >= nextSweep) OpenRequest.sweep(request.startedAt);
+    if (count >= MAX_OPEN) oldest?.cancel();
+    this.#awaiting = awaiting;
+    if (awaiting.get(request.id)?.push(this) === undefined) awaiting.set(request.id, [this]);
+    OpenRequest.#append(this);
+  }
+
+  static #append(open: OpenRequest): void {
+    open.#older = newest;
+    if (newest) newest.#newer = open;
+    oldest ??= open;
+    newest = open;
+    count++;
+  }
+
+  /** Ends the requests that are an hour old, and with `Infinity` all of them. It runs on traffic, not on a timer. */
+  static sweep(now: number): void {
+    if (now < Infinity) nextSweep = now + SWEEP_EVERY_MS;
+    for (let open = oldest; open && now - open.request.startedAt >= MAX_AGE_MS;) {
+      const next: OpenRequest | undefined = open.#newer;
+      if (now === Infinity || !METHODS.get(open.request.method)?.stream) open.cancel();
+      open = next;
+    }
+  }
+
+  /** From now on no reply, cancellation or close of its connection concerns it. */
+  stopAwaiting(): void {
+    const sameId = this.#awaiting?.get(this.request.id);
+    if (sameId?.length === 1) this.#awaiting?.delete(this.request.id);
+    else sameId?.splice(sameId.indexOf(this), 1);
+    this.#awaiting = undefined;
+  }
+
+  cancel(): void {
+    this.end({ outcome: 'cancelled', endedAt: performance.now() });
+  }
+
+  end(ending: Ending): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    this.stopAwaiting();
+    if (this.#older) this.#older.#newer = this.#newer;
+    else oldest = this.#newer;
+    if (this.#newer) this.#newer.#older = this.#older;
+    else newest = this.#older;
+    this.#older = this.#newer = undefined;
+    count--;
+    this.observed.end(ending);
+  }
+}
+
+processState.beforeExit.add(() => OpenRequest.sweep(Infinity));

@@ -1,0 +1,158 @@
+// Everything that touches an SDK's private member. Each is feature-detected: without it we see less, and nothing breaks.
+import type { Channel } from './record.js';
+import type { Endpoint, Handler, Role, Transport } from './sdk.js';
+import { mcpInstrumentWatch } from './watch-call.js';
+
+/** What was seen of a request inside the SDK, before it flattened errors into a reply. */
+export class Insight {
+  /** An `McpServer` got as far as the tool's own callback. */
+  entered = false;
+  /** What that callback returned. */
+  returned: unknown;
+  /** The first error: `early` if the request's handler threw before it could return a promise. */
+  thrown: { readonly error: unknown; readonly by: 'tool' | 'handler'; readonly early: boolean } | undefined;
+  /** When the handler finished, as a serial number. It pairs replies with requests that share an id. */
+  finished = Infinity;
+  /** Called when the handler throws `null` or `undefined`, to which the SDKs send no reply. */
+  onUnanswerable: (() => void) | undefined;
+}
+
+interface Registered {
+  readonly enabled?: boolean;
+  readonly outputSchema?: unknown;
+  callback?: Handler;
+}
+
+/** An `McpServer`. */
+export interface HighLevelServer {
+  readonly _registeredTools?: Record<string, Registered>;
+  readonly _registeredPrompts?: Record<string, Registered>;
+  executeToolHandler?: Handler;
+  validateToolOutput?: Handler;
+}
+
+interface PrivateEndpoint extends Endpoint {
+  readonly _requestHandlers?: Map<string, Handler>;
+  readonly _serverInfo?: { readonly name?: string };
+  _instrumentation?: unknown;
+}
+
+// A request's abort signal is the one object that reaches a tool's callback unchanged.
+const insights = new WeakMap<object, Insight>();
+const outputErrors = new WeakMap<object, unknown>();
+const watchedCallbacks = new WeakSet<Handler>();
+let finishedHandlers = 0;
+
+function signalOf(context: unknown): object | undefined {
+  const extra = context as { signal?: object; mcpReq?: { signal?: object } } | undefined;
+  return extra?.signal ?? extra?.mcpReq?.signal;
+}
+
+/** Watches the handler that the SDK looks up while `delivering` gives a request's insight. */
+export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => Insight | undefined): void {
+  const handlers = endpoint._requestHandlers;
+  if (typeof handlers?.get !== 'function') return;
+  const get = handlers.get.bind(handlers);
+  handlers.get = (method) => {
+    const insight = delivering();
+    const handler = get(method) ?? (insight && endpoint.fallbackRequestHandler);
+    if (!insight || !handler) return handler;
+    const finish = () => void (insight.finished = finishedHandlers++);
+    return function mcpInstrumentHandler(this: unknown, ...args) {
+      const signal = signalOf(args[1]);
+      if (signal) insights.set(signal, insight);
+      return mcpInstrumentWatch(handler.bind(this, ...args), finish, (error, early = false) => {
+        finish();
+        insight.thrown ??= { error, by: 'handler', early };
+        if (error === undefined || error === null) insight.onUnanswerable?.();
+      });
+    };
+  };
+}
+
+/** Wraps a function that runs a tool, and takes the request's context as its last argument. */
+const watchedTool = (run: Handler): Handler =>
+  function mcpInstrumentTool(this: unknown, ...args) {
+    const signal = signalOf(args.at(-1));
+    const insight = signal && insights.get(signal);
+    if (!insight) return run.apply(this, args);
+    insight.entered = true;
+    const onError = (error: unknown) => void (insight.thrown = { error, by: 'tool', early: false });
+    return mcpInstrumentWatch(run.bind(this, ...args), (value) => void (insight.returned = value), onError);
+  };
+
+/** Keeps the errors that an `McpServer` turns into `isError` text. */
+export function watchTools(server: HighLevelServer): void {
+  const { executeToolHandler, validateToolOutput } = server;
+  if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler);
+  if (!validateToolOutput) return;
+  server.validateToolOutput = function mcpInstrumentOutput(this: unknown, ...args) {
+    const [tool, result] = args as [Registered | undefined, unknown];
+    if (!tool?.outputSchema || typeof result !== 'object' || !result) return validateToolOutput.apply(this, args);
+    return mcpInstrumentWatch(validateToolOutput.bind(this, ...args), undefined, (error) =>
+      outputErrors.set(result, error),
+    );
+  };
+}
+
+/** The SDK's error for a result that failed its output schema. */
+export const outputErrorOf = (result: unknown): unknown => outputErrors.get(result as object);
+
+/** Whether an `McpServer` offers a tool or prompt. */
+export function offers(server: HighLevelServer, kind: 'tool' | 'prompt', name: string): boolean | undefined {
+  const registered = kind === 'tool' ? server._registeredTools : server._registeredPrompts;
+  if (!registered) return undefined;
+  const entry = Object.hasOwn(registered, name) ? registered[name] : undefined;
+  if (!entry) return hasNone(registered) ? undefined : false;
+  // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
+  if (kind === 'tool' && !server.executeToolHandler && entry.callback && !watchedCallbacks.has(entry.callback)) {
+    watchedCallbacks.add((entry.callback = watchedTool(entry.callback)));
+  }
+  return entry.enabled !== false;
+}
+
+// An `McpServer` with nothing registered may still serve tools through handlers set on its inner server.
+function hasNone(registered: object): boolean {
+  for (const _ in registered) return false;
+  return true;
+}
+
+export const hasHandler = (endpoint: PrivateEndpoint, method: string): boolean =>
+  endpoint._requestHandlers?.has(method) ?? false;
+
+export const serverNameOf = (endpoint: PrivateEndpoint): string | undefined =>
+  (endpoint._serverInfo ?? endpoint.getServerVersion?.())?.name;
+
+/** Turns off v2's own tracing, which would double each span and record error text. Says whether it was on. */
+export function muteBuiltInTracing(endpoint: PrivateEndpoint): boolean {
+  if (endpoint._instrumentation === undefined) return false;
+  endpoint._instrumentation = undefined;
+  return true;
+}
+
+/** Members that tell transports apart. Class names would not survive a minifier. */
+const TRANSPORT_MARKS = [
+  ['_stdin', 'stdio'],
+  ['_serverParams', 'stdio'],
+  ['_wire', 'stdio'],
+  ['handleRequest', 'http'],
+  ['handlePostMessage', 'http'],
+  ['_responseMode', 'http'],
+  ['_requestInit', 'http'],
+] as const;
+
+export function channelOf(transport: Transport, role: Role): Channel {
+  const kind = TRANSPORT_MARKS.find(([member]) => member in transport)?.[1] ?? 'other';
+  // An in-memory pair has one peer, although v2's declares a `sessionId`.
+  const pairwise = kind === 'other' && (!('sessionId' in transport) || '_otherTransport' in transport);
+  const { _url: url } = transport as { _url?: unknown };
+  return {
+    transport: kind,
+    singlePeer: role === 'client' || kind === 'stdio' || pairwise,
+    url: kind === 'http' && url instanceof URL ? url : undefined,
+  };
+}
+
+/** The input of a stdio server, whose end v1 does not report as a close. */
+export const stdinOf = (transport: Transport): NodeJS.EventEmitter | undefined =>
+  (transport as { _stdin?: NodeJS.EventEmitter })._stdin;

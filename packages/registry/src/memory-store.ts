@@ -1,0 +1,70 @@
+import type { LRUCache } from 'lru-cache';
+import { byRecency } from './recency.js';
+import type { Pool, StatePool, Step, Store } from './store.js';
+
+/** How long lost state keeps counting against a store or key. */
+export const LOSS_MATTERS_MS = 3_600_000;
+
+interface Slot {
+  value: unknown;
+  since: number;
+}
+
+/** A store in this process, which answers synchronously and keeps no timer. */
+export class MemoryStore implements Store {
+  #pools: Map<string, LRUCache<string, Slot>> | undefined;
+  #lostAt = -Infinity;
+  readonly #now: () => number;
+
+  constructor(now: () => number = () => Date.now()) {
+    this.#now = now;
+  }
+
+  step<State, Finding>(pool: StatePool<State>, key: string, step: Step<State, Finding>): readonly Finding[] {
+    const slot = this.#find(pool, key);
+    const { state, findings } = step(slot?.value as State | undefined);
+    if (state === undefined) {
+      if (slot) this.#pools?.get(pool.name)?.delete(key);
+    } else if (slot) {
+      slot.value = state;
+      slot.since = this.#now();
+    } else {
+      this.#insert(pool, key, state);
+    }
+    return findings;
+  }
+
+  add(pool: Pool, key: string, amount: number): number {
+    const slot = this.#find(pool, key);
+    if (slot) return (slot.value = (slot.value as number) + amount);
+    if (amount !== 0) this.#insert(pool, key, amount);
+    return amount;
+  }
+
+  trouble(): 'state_evicted' | undefined {
+    return this.#now() - this.#lostAt < LOSS_MATTERS_MS ? 'state_evicted' : undefined;
+  }
+
+  #find(pool: Pool, key: string): Slot | undefined {
+    const slots = this.#pools?.get(pool.name);
+    const slot = slots?.get(key);
+    if (!slot || this.#now() - slot.since < pool.ttlMs) return slot;
+    slots?.delete(key);
+    return undefined;
+  }
+
+  #insert(pool: Pool, key: string, value: unknown): void {
+    this.#pools ??= new Map();
+    let slots = this.#pools.get(pool.name);
+    if (!slots) this.#pools.set(pool.name, (slots = byRecency()));
+    const now = this.#now();
+    slots.set(key, { value, since: now });
+    while (slots.size > pool.maxKeys) {
+      const dropped = slots.pop();
+      if (dropped && now - dropped.since < (pool.liveMs ?? pool.ttlMs)) this.#lostAt = now;
+    }
+  }
+}
+
+/** Makes a store in this process. `now` gives milliseconds. */
+export const createMemoryStore = (options: { now?: () => number } = {}): Store => new MemoryStore(options.now);

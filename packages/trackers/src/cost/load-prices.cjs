@@ -1,0 +1,2 @@
+// The price list is slow to load and most servers never need it. Only `require` is both lazy and synchronous.
+exports.loadPrices = () => require('@pydantic/genai-prices');

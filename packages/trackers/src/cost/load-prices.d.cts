@@ -1,0 +1,1 @@
+export function loadPrices(): typeof import('@pydantic/genai-prices');

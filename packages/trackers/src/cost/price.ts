@@ -1,0 +1,82 @@
+import type { ModelPrice } from '@pydantic/genai-prices';
+import { loadPrices } from './load-prices.cjs';
+import type { Usage } from './usage.js';
+
+/** A host's own price for a model, in US dollars per million tokens. Cache tokens default to the input price. */
+export interface ModelPricing {
+  readonly inputPer1M: number;
+  readonly outputPer1M: number;
+  readonly cacheReadPer1M?: number;
+  readonly cacheWritePer1M?: number;
+}
+
+/** What a call cost. An unknown price has no amount. */
+export type Price =
+  | { readonly status: 'known' | 'user_override'; readonly usd: number }
+  | { readonly status: 'unknown'; readonly usd?: undefined };
+
+const UNKNOWN: Price = { status: 'unknown' };
+
+/** Prices a usage from the host's overrides, whose keys are in lower case, else from the bundled list. */
+export function priceUsage(usage: Usage, now: number, overrides?: ReadonlyMap<string, ModelPricing>): Price {
+  const model = usage.model?.toLowerCase();
+  if (model === undefined) return UNKNOWN;
+  const own = overrides?.get(model);
+  if (own) {
+    const rates = {
+      input_mtok: own.inputPer1M,
+      output_mtok: own.outputPer1M,
+      cache_read_mtok: own.cacheReadPer1M,
+      cache_write_mtok: own.cacheWritePer1M,
+    };
+    return { status: 'user_override', usd: charge(usage, rates) };
+  }
+  const rates = listedRates(model, now);
+  return rates ? { status: 'known', usd: charge(usage, rates) } : UNKNOWN;
+}
+
+function charge(usage: Usage, rates: ModelPrice): number {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, longCacheWriteTokens = 0 } = usage;
+  // A tier is chosen by the size of the input, and then applies to every token.
+  const rate = (key: string): number | undefined => {
+    const price = rates[key];
+    if (typeof price !== 'object') return price;
+    return price.tiers.findLast((tier) => inputTokens > tier.start)?.price ?? price.base;
+  };
+  const input = rate('input_mtok') ?? 0;
+  const write = rate('cache_write_mtok') ?? input;
+  const perMillion =
+    (inputTokens - cacheReadTokens - cacheWriteTokens) * input +
+    cacheReadTokens * (rate('cache_read_mtok') ?? input) +
+    (cacheWriteTokens - longCacheWriteTokens) * write +
+    longCacheWriteTokens * (rate('cache_write_1h_mtok') ?? write) +
+    outputTokens * (rate('output_mtok') ?? 0);
+  return perMillion / 1e6 + (rate('requests_kcount') ?? 0) / 1000;
+}
+
+const MAX_REMEMBERED = 1000;
+const remembered = new Map<string, ModelPrice | null>();
+let rememberedMinute = 0;
+
+/** A look-up is slow, so it is kept for the rest of the minute: some prices change with the time of day. */
+function listedRates(model: string, now: number): ModelPrice | null {
+  const minute = Math.floor(now / 60_000);
+  if (minute !== rememberedMinute || remembered.size >= MAX_REMEMBERED) remembered.clear();
+  rememberedMinute = minute;
+  let rates = remembered.get(model);
+  if (rates === undefined) remembered.set(model, (rates = lookUp(model, new Date(now))));
+  return rates;
+}
+
+function lookUp(model: string, timestamp: Date): ModelPrice | null {
+  const { calcPrice } = loadPrices();
+  const find = (id: string, providerId?: string): ModelPrice | undefined =>
+    calcPrice({}, id, { providerId, timestamp })?.model_price;
+  // Bedrock writes `us.anthropic.claude-…`; Gemini and gateways write `models/gemini-…` or `openai/gpt-…`.
+  const id = model.slice(model.lastIndexOf('/') + 1);
+  const rates = /^[a-z][a-z0-9-]*\.[a-z]/.test(id)
+    ? find(id, 'aws')
+    : (find(id) ?? (id === model ? undefined : find(model, 'openrouter')));
+  // A model that is priced by the second or by the image has no price for tokens.
+  return rates && (rates.input_mtok ?? rates.output_mtok) !== undefined ? rates : null;
+}
