@@ -11,45 +11,18 @@ importers:
 
   .:
     dependencies:
+      '@grpc/grpc-js':
+        specifier: ^1.7.1
+        version: 1.14.7
       '@opentelemetry/api-logs':
         specifier: ^0.223.3
         version: 0.223.3
-      '@opentelemetry/context-async-hooks':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/core':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-logs-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-metrics-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-trace-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-metrics':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/semantic-conventions':
         specifier: ^1.45.0
         version: 1.45.0
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
-      import-in-the-middle:
-        specifier: ^3.7.2
-        version: 3.7.2
       lru-cache:
         specifier: ^11.2.0
         version: 11.6.9
@@ -213,42 +186,12 @@ importers:
       '@opentelemetry/api-logs':
         specifier: ^0.223.3
         version: 0.223.3
-      '@opentelemetry/context-async-hooks':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/core':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-logs-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-metrics-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-trace-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-metrics':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/semantic-conventions':
         specifier: ^1.45.0
         version: 1.45.0
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
-      import-in-the-middle:
-        specifier: ^3.7.2
-        version: 3.7.2
       lru-cache:
         specifier: ^11.2.0
         version: 11.6.9
@@ -256,6 +199,9 @@ importers:
         specifier: ^8.0.1
         version: 8.0.1
     devDependencies:
+      '@grpc/grpc-js':
+        specifier: 1.14.7
+        version: 1.14.7
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
@@ -277,21 +223,39 @@ importers:
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1
-      '@opentelemetry/exporter-logs-otlp-grpc':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-metrics-otlp-grpc':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/context-async-hooks':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/core':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/exporter-prometheus':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-trace-otlp-grpc':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/instrumentation-http':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/otlp-exporter-base':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/otlp-grpc-exporter-base':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/otlp-transformer':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/resources':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-logs':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-metrics':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-trace':
+        specifier: 2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@x/fingerprint':
         specifier: workspace:*
         version: link:../fingerprint
@@ -313,6 +277,9 @@ importers:
       mcp-sdk-early:
         specifier: npm:@modelcontextprotocol/sdk@1.10.2
         version: '@modelcontextprotocol/sdk@1.10.2'
+      protobufjs:
+        specifier: 7.6.6
+        version: 7.6.6
       redis:
         specifier: 6.4.0
         version: 6.4.0(@opentelemetry/api@1.9.1)
@@ -961,50 +928,8 @@ packages:
     peerDependencies:
       '@opentelemetry/api': '>=1.0.0 <1.10.0'
 
-  '@opentelemetry/exporter-logs-otlp-grpc@0.223.3':
-    resolution: {integrity: sha512-vNicMOUVAiICJKSHEvjY6IGpbdp5rJXWRL9iWDNywfn8hvridAP6yriEZo3zSkESrTH+5MM76tE+eYdJ+6ziFA==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-logs-otlp-proto@0.223.3':
-    resolution: {integrity: sha512-BeK/7xfDWA/Y7jIPAL3YX7PWzoPHXSHV6BBgAbIWcrJ32vMmS3d1pVX4grfSRDdRwaV7f2pZyF4Eh7Xm7mgyjA==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-metrics-otlp-grpc@0.223.3':
-    resolution: {integrity: sha512-gta8LEJpCjUmSQXv2wdrohPundpnuhVHYfajp7oPjtlROnq5SrLnYjn8y5kJlPH6jyd+psb6yRAqRp7oZOVEew==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-metrics-otlp-http@0.223.3':
-    resolution: {integrity: sha512-c2ah1Nk8lEI0O9i9wBW6HqCeWSQAdGAOjssLT0rC+9EUsWAkDDM1cAFyctPuL8v4jNHeNMmKsdDANGHBH6VRfw==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-metrics-otlp-proto@0.223.3':
-    resolution: {integrity: sha512-yTHDetIaoy32Us7CToNNfgFhtU8IdFDSJ7ZXi83RtDG5rlI/8dNehHsx+HD7ZBSsuYIfvO/d6cwxbfsMym7FHw==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
   '@opentelemetry/exporter-prometheus@0.223.3':
     resolution: {integrity: sha512-82A/omMJdFkNOvs/lq4iOysn/P44OlSSouVfUP2JvP37hPkTWpaI6w1AzXhO01P4Vxxv6FjcGYxRCBr1PYN+ew==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-trace-otlp-grpc@0.223.3':
-    resolution: {integrity: sha512-YdL5XsXbL7sU9D8GtVW+fx1j0dRDYPHzlhXMh+uxXZoaEiy+eigq0IRVQFUZ7UgMI4n89u4xLdf6BVxX6iBS3w==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/exporter-trace-otlp-proto@0.223.3':
-    resolution: {integrity: sha512-9grJXbe6wKZBQVAaIYE6Uwcg16Rq8XMrdDDGgGQf5qf5f1aKaAyCdsOg4STSFaYWTPEXWyIIgMk2De77eEcPnA==}
     engines: {node: ^18.19.0 || >=20.6.0}
     peerDependencies:
       '@opentelemetry/api': ^1.3.0
@@ -4500,44 +4425,6 @@ snapshots:
       '@opentelemetry/api': 1.9.1
       '@opentelemetry/semantic-conventions': 1.45.0
 
-  '@opentelemetry/exporter-logs-otlp-grpc@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-grpc-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs': 0.223.3(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/exporter-logs-otlp-proto@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs': 0.223.3(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/exporter-metrics-otlp-grpc@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/exporter-metrics-otlp-http': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-grpc-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/exporter-metrics-otlp-http@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-metrics': 2.12.2(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/exporter-metrics-otlp-proto@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/exporter-metrics-otlp-http': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-
   '@opentelemetry/exporter-prometheus@0.223.3(@opentelemetry/api@1.9.1)':
     dependencies:
       '@opentelemetry/api': 1.9.1
@@ -4545,21 +4432,6 @@ snapshots:
       '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/sdk-metrics': 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/semantic-conventions': 1.45.0
-
-  '@opentelemetry/exporter-trace-otlp-grpc@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-grpc-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace': 2.12.2(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace': 2.12.2(@opentelemetry/api@1.9.1)
 
   '@opentelemetry/instrumentation-http@0.223.3(@opentelemetry/api@1.9.1)':
     dependencies:

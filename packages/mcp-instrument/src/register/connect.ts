@@ -1,0 +1,18 @@
+interface Connectable {
+  connect?: (this: object, transport: object, ...rest: unknown[]) => unknown;
+}
+
+const patched = new WeakSet<object>();
+
+/** Runs `hook` ahead of every `connect()` of a server class. Anything that is no such class is left alone. */
+export function beforeConnect(serverClass: unknown, hook: (server: object, transport: object) => void): void {
+  const prototype = (serverClass as { prototype?: Connectable } | undefined)?.prototype;
+  const original = prototype?.connect;
+  if (!original || patched.has(prototype)) return;
+  patched.add(prototype);
+  // Where `connect` is inherited, this shadows it, and so leaves clients, which share the base class, alone.
+  prototype.connect = function connect(transport, ...rest) {
+    hook(this, transport);
+    return original.call(this, transport, ...rest);
+  };
+}

@@ -1,0 +1,47 @@
+import { processState, type Exporters } from '../../process-state.js';
+import type { Destination } from '../otlp/messages.js';
+import type { Signal } from '../settings/table.js';
+
+/** `warnOnce` prints on the next tick, which never comes for a loss that is found at exit. */
+function warnAtOnce(code: `OTEL_MCP_${string}`, message: string, cause: string): void {
+  const key = `${code} ${cause}`;
+  if (processState.warned.has(key)) return;
+  processState.warned.add(key);
+  process.emit('warning', Object.assign(new Error(message), { name: 'McpInstrumentWarning', code }));
+}
+
+/** How each signal's last export went. Tells the user of every new kind of loss. */
+export class Health {
+  private readonly succeeded = new Map<Signal, boolean>();
+
+  get state(): ReturnType<Exporters['health']> {
+    if (!this.succeeded.size) return 'untried';
+    return [...this.succeeded.values()].every(Boolean) ? 'ok' : 'failing';
+  }
+
+  set(signal: Signal, succeeded: boolean): void {
+    this.succeeded.set(signal, succeeded);
+  }
+
+  exported({ signal, variable, protocol, url }: Destination, failure: string | undefined): void {
+    this.set(signal, !failure);
+    if (!failure) return;
+    const how = `${protocol} ${url.startsWith('https:') ? 'with' : 'without'} TLS`;
+    warnAtOnce(
+      'OTEL_MCP_EXPORT_FAILED',
+      `Export failed (${failure}), so telemetry is lost; requests are not affected. ` +
+        `Check that the collector at ${variable} is up and takes ${how}, and check the headers and certificates.`,
+      `${variable} ${failure}`,
+    );
+  }
+
+  overflowed(signal: Signal, variable: string): void {
+    this.set(signal, false);
+    warnAtOnce(
+      'OTEL_MCP_QUEUE_FULL',
+      `Some ${signal.toLowerCase()} are dropped, because they come faster than the collector takes them. ` +
+        `Check the collector, or raise ${variable}.`,
+      signal,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { trace, TraceFlags } from '@opentelemetry/api';
+import { ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
+import {
+  AlwaysOffSampler,
+  AlwaysOnSampler,
+  ParentBasedSampler,
+  TraceIdRatioBasedSampler,
+  TracerProvider,
+  type ReadableSpan,
+  type Sampler,
+} from '@opentelemetry/sdk-trace';
+import type { Destination } from '../otlp/messages.js';
+import type { Value } from '../settings/table.js';
+import { provide } from './globals.js';
+import { createQueue, PASSIVE, type Pipeline, type Wiring } from './pipeline.js';
+
+const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
+  always_on: () => new AlwaysOnSampler(),
+  always_off: () => new AlwaysOffSampler(),
+  traceidratio: (ratio) => new TraceIdRatioBasedSampler(ratio),
+  parentbased_always_on: () => new ParentBasedSampler({ root: new AlwaysOnSampler() }),
+  parentbased_always_off: () => new ParentBasedSampler({ root: new AlwaysOffSampler() }),
+  parentbased_traceidratio: (ratio) => new ParentBasedSampler({ root: new TraceIdRatioBasedSampler(ratio) }),
+};
+
+/** Registers a tracer provider. Without a destination its spans only give ids to log events and handlers. */
+export function startTraces(wiring: Wiring, destination: Destination | undefined): Pipeline {
+  const { env, resource } = wiring;
+  const queue = destination && createQueue(wiring, destination, 'BSP', ProtobufTraceSerializer);
+  const processor = {
+    ...PASSIVE,
+    onStart: () => undefined,
+    onEnd(span: ReadableSpan) {
+      if (span.spanContext().traceFlags & TraceFlags.SAMPLED) queue?.add(span);
+    },
+  };
+  const sampler = SAMPLERS[env.get('TRACES_SAMPLER')](env.get('TRACES_SAMPLER_ARG'));
+  const provider = new TracerProvider({ resource, sampler, spanProcessors: [processor] });
+  provide('trace', provider, (value) => trace.setGlobalTracerProvider(value));
+  return { drain: () => queue?.drain(), close: () => trace.disable() };
+}

@@ -1,0 +1,89 @@
+import { warnOnce } from '../../diagnostics.js';
+import type { Branding } from './branding.js';
+import { unquote } from './kinds.js';
+import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
+
+/** The settings under one prefix. A view for one signal prefers that signal's variables. */
+export class Environment {
+  /** Whether a vital setting that was read through this view is wrong. */
+  broken = false;
+
+  constructor(
+    readonly branding: Branding,
+    private readonly signal?: Signal,
+  ) {}
+
+  /** A view for one signal. */
+  of(signal: Signal): Environment {
+    return new Environment(this.branding, signal);
+  }
+
+  /** The variable that decides a setting. */
+  variable(name: SettingName): string {
+    const { envPrefix, sessionEnv } = this.branding;
+    if (name === 'SESSION_ID') return sessionEnv;
+    return this.isOverridden(name) ? `${envPrefix}${this.signal ?? ''}_${name}` : envPrefix + name;
+  }
+
+  /** Whether the per-signal form of a setting is set. */
+  isOverridden(name: SettingName): boolean {
+    const { perSignal }: Setting = SETTINGS[name];
+    return !!perSignal && !!this.signal && !!read(`${this.branding.envPrefix}${this.signal}_${name}`);
+  }
+
+  /** A wrong value gives one diagnostic, which names the variable and never the value. */
+  get<Name extends SettingName>(name: Name): Value<Name> {
+    const setting: Setting = SETTINGS[name];
+    const variable = this.variable(name);
+    const text = read(variable);
+    const value = parse(setting, text);
+    if (text && value === undefined) {
+      this.broken ||= !!setting.vital;
+      const fallback = setting.default ? `The default, ${setting.default}, applies.` : 'It is ignored.';
+      const effect = setting.vital ? 'Signals that use it are not exported.' : fallback;
+      warnOnce('OTEL_MCP_INVALID_SETTING', `${variable} must be ${setting.kind.expected}. ${effect}`, variable);
+    }
+    return (value ?? parse(setting, setting.default)) as Value<Name>;
+  }
+}
+
+function read(variable: string): string {
+  return unquote(process.env[variable] ?? '');
+}
+
+function parse(setting: Setting, text: string | undefined): unknown {
+  try {
+    return text ? setting.kind.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether export is switched on. Throws if it is, and a required session id is missing or invalid. */
+export function shouldExport(branding: Branding): boolean {
+  const env = new Environment(branding);
+  if (!env.get('ENABLED')) return false;
+  if (env.get('REQUIRE_SESSION') && !parse(SETTINGS.SESSION_ID, read(branding.sessionEnv))) {
+    const { expected } = SETTINGS.SESSION_ID.kind;
+    const message = `${env.variable('REQUIRE_SESSION')} is true, so ${branding.sessionEnv} must be set to ${expected}`;
+    throw Object.assign(new Error(message), { code: 'OTEL_MCP_SESSION_REQUIRED' });
+  }
+  return true;
+}
+
+/** A mistyped name would otherwise leave its default in force without a word. */
+export function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): void {
+  // A prefix such as `ACME_` also covers the product's other variables.
+  if (!/OTEL/i.test(envPrefix)) return;
+  const known = Object.entries<Setting>(SETTINGS).flatMap(([name, { perSignal }]) =>
+    perSignal ? [name, ...SIGNALS.map((signal) => `${signal}_${name}`)] : [name],
+  );
+  for (const variable of Object.keys(process.env)) {
+    if (!variable.toUpperCase().startsWith(envPrefix.toUpperCase()) || !/^\w+$/.test(variable)) continue;
+    if (variable === sessionEnv || variable === 'OTEL_MCP_INSTANCE_KEY') continue;
+    if (known.some((name) => envPrefix + name === variable)) continue;
+    const suffix = variable.slice(envPrefix.length).toUpperCase().replace('EXPORTER_OTLP_', '');
+    const advice = known.includes(suffix) ? `Use ${envPrefix}${suffix}.` : 'Check its name against docs/export.md.';
+    warnOnce('OTEL_MCP_UNKNOWN_SETTING', `${variable} is not a setting and is ignored. ${advice}`, variable);
+  }
+}

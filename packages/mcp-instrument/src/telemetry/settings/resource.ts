@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Attributes } from '@opentelemetry/api';
+import { ATTR_SERVICE_INSTANCE_ID, ATTR_SERVICE_NAME, ATTR_SERVICE_VERSION } from '@opentelemetry/semantic-conventions';
+import { warnOnce } from '../../diagnostics.js';
+import type { Environment } from './environment.js';
+import { id } from './kinds.js';
+
+/** The attributes that name this process on every signal. */
+export function readResource(env: Environment): Attributes {
+  const { namespace, serviceName, sessionEnv } = env.branding;
+  const branded = (key: string) => (namespace ? `${namespace}.${key}` : key);
+  const variable = env.variable('RESOURCE_ATTRIBUTES');
+  const given = new Map(Object.entries(env.get('RESOURCE_ATTRIBUTES') ?? {}));
+  const take = (key: string) => {
+    const value = given.get(branded(key)) ?? given.get(key);
+    given.delete(key);
+    given.delete(branded(key));
+    return value;
+  };
+
+  if (take('session.id') !== undefined) {
+    const message = `The session id in ${variable} is ignored. Set ${sessionEnv}.`;
+    warnOnce('OTEL_MCP_INVALID_SETTING', message, 'session.id');
+  }
+  const runId = take('run.id');
+  if (runId !== undefined && !id.parse(runId)) {
+    warnOnce('OTEL_MCP_INVALID_SETTING', `run.id in ${variable} must be ${id.expected}. It is ignored.`, 'run.id');
+  }
+
+  const host = findHostPackage();
+  const attributes = {
+    [ATTR_SERVICE_VERSION]: host?.version,
+    [ATTR_SERVICE_INSTANCE_ID]: randomUUID(),
+    ...Object.fromEntries(given),
+    [ATTR_SERVICE_NAME]: env.get('SERVICE_NAME') ?? (given.get(ATTR_SERVICE_NAME) || serviceName) ?? host?.name,
+    [branded('session.id')]: env.get('SESSION_ID'),
+    [branded('run.id')]: runId && id.parse(runId),
+  };
+  return Object.fromEntries(Object.entries(attributes).filter(([, value]) => value));
+}
+
+interface Manifest {
+  name?: string;
+  version?: string;
+}
+
+/** Looks upwards from the entry script. The working directory is no guide: it is the client's. */
+function findHostPackage(): Manifest | undefined {
+  const entry = process.argv[1];
+  if (!entry) return undefined;
+  // A `.bin` link leads into the package that it starts.
+  let path = existsSync(entry) ? realpathSync(entry) : resolve(entry);
+  for (; ; path = dirname(path)) {
+    const manifest = readManifest(path);
+    if (manifest?.name) return manifest;
+    if (path === dirname(path)) return undefined;
+  }
+}
+
+function readManifest(directory: string): Manifest | undefined {
+  try {
+    return JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8')) as Manifest;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { startCollector } from './kit/collector.js';
+import { connect, eventually, launch, script } from './kit/host.js';
+
+const START = `
+  import { flush, instrumentMcpServer } from '@x/mcp-instrument';
+  import { startTelemetry } from '@x/mcp-instrument/telemetry';
+  await startTelemetry();
+  const server = instrumentMcpServer(createServer());`;
+const WITH_STATE = `${START}
+  server.registerTool('state', {}, async () => {
+    await flush();
+    return { content: [{ type: 'text', text: server.getObservationState().observationIntegrity }] };
+  });
+  await serve(server);`;
+
+async function integrity(host: Awaited<ReturnType<typeof connect>>) {
+  return (await host.call('state')).result.content[0].text;
+}
+
+/** Resets every connection. The port stays ours, as that of a closed listener would not. */
+async function startRefusing() {
+  const server = createServer((socket) => socket.resetAndDestroy()).unref();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { env: { OTEL_MCP_ENABLED: 'true', OTEL_MCP_ENDPOINT: `127.0.0.1:${(server.address() as any).port}` } };
+}
+
+test('a collector that accepts makes the state HEALTHY', async () => {
+  const host = await connect(script(WITH_STATE), (await startCollector()).env);
+  expect(await integrity(host)).toBe('HEALTHY');
+});
+
+test.each([
+  ['refuses', startRefusing, /ECONNRESET|EPIPE/],
+  ['answers 500', () => startCollector({ answer: 'error', text: 'REPLY' }), /HTTP status 500/],
+  ['fails over gRPC', () => startCollector({ protocol: 'grpc', answer: 'error', text: 'REPLY' }), /gRPC status 13/],
+  ['rejects some records', () => startCollector({ answer: 'partial', text: 'REPLY' }), /some records were rejected/],
+  ['never answers', () => startCollector({ answer: 'never' }), /not accepted in time/],
+])('a collector that %s fails no call, makes the state DEGRADED and is not quoted', async (_, start, reason) => {
+  const host = await connect(script(WITH_STATE), { ...(await start()).env, OTEL_MCP_TIMEOUT: '0.7' });
+  expect(await integrity(host)).toBe('DEGRADED');
+  expect((await host.call('echo', { message: 'hello' })).result.content[0].text).toBe('hello');
+  const { code, stderr } = await host.stop();
+  expect(code).toBe(0);
+  expect(stderr).toMatch(reason);
+  expect(stderr).not.toContain('REPLY');
+});
+
+// The exporters' own timeouts are longer than a test may run, so only the budget can end these.
+const PATIENT = {
+  OTEL_MCP_TIMEOUT: '3600',
+  OTEL_MCP_BSP_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_BLRP_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_METRIC_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '200',
+};
+
+test.each([
+  ['http/protobuf', 'stdin'],
+  ['http/protobuf', 'SIGTERM'],
+  ['grpc', 'stdin'],
+] as const)('a hanging %s export cannot hold the process after %s', async (protocol, how) => {
+  const collector = await startCollector({ protocol, answer: 'never' });
+  const env = { ...collector.env, ...PATIENT, OTEL_MCP_METRIC_EXPORT_INTERVAL: '20' };
+  const host = await connect(script(WITH_STATE), env);
+  await eventually(() => collector.requests.length);
+  const { code, signal, stderr } = await host.stop(how);
+  expect(signal ?? code).toBe(how === 'stdin' ? 0 : how);
+  expect(stderr).toContain('not accepted within the shutdown budget');
+});
+
+test('memory stays bounded over 100,000 calls that no collector takes', async () => {
+  const collector = await startCollector({ answer: 'never' });
+  const code = `${START}
+    let answered;
+    const transport = { start: async () => {}, close: async () => {}, send: async (reply) => answered(reply) };
+    await server.connect(transport);
+    const used = () => (gc(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
+    let early, succeeded = 0;
+    for (let id = 1; id <= 100000; id++) {
+      const reply = new Promise((resolve) => (answered = resolve));
+      transport.onmessage({ jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'echo', arguments: { message: 'a' } } });
+      if ((await reply).result.content[0].text === 'a') succeeded++;
+      if (id % 1000 === 0) await new Promise(setImmediate);
+      if (id === 10000) early = used();
+    }
+    console.log(JSON.stringify({ succeeded, growth: used() - early, ...server.getObservationState() }));`;
+  const { stdout, stderr } = await launch(['--expose-gc', ...script(code)], { ...collector.env, ...PATIENT }).exited;
+  const result = JSON.parse(stdout[0]);
+  expect(result).toMatchObject({ succeeded: 100_000, observationIntegrity: 'DEGRADED' });
+  expect(result.growth).toBeLessThan(3_000_000);
+  expect(stderr).toContain('OTEL_MCP_BSP_MAX_QUEUE_SIZE');
+});

@@ -1,0 +1,90 @@
+import { PassThrough, Writable } from 'node:stream';
+import { ConsoleReport } from '../../src/telemetry/console/report.js';
+import { callOnce, connect, REGISTER, script } from './kit/host.js';
+
+const ENV = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
+const FINISHED = 'mcp.request.finished';
+
+function call(tool: string, ms: number, more = {}) {
+  const base = { 'mcp.method.name': 'tools/call', 'mcp.request.outcome': 'success' };
+  return { ...base, 'gen_ai.tool.name': tool, 'mcp.request.duration_ms': ms, ...more };
+}
+
+function print(events: [string, object][]): string {
+  let text = '';
+  const report = new ConsoleReport(new Writable({ write: (chunk, _, done) => ((text += chunk), done()) }));
+  for (const [name, fields] of events) report.add(name, fields);
+  report.finish();
+  return text;
+}
+
+test('a real server shows its requests, its loop and the tables on stderr alone', async () => {
+  const host = await connect([...REGISTER, ...script('await serve();')], ENV);
+  await host.call('summarise');
+  for (let turn = 0; turn < 3; turn++) await host.call('fetch_page', { message: 'a' });
+  const { stdout, stderr } = await host.stop('SIGINT');
+
+  expect(stdout.map((line) => JSON.parse(line).id)).toEqual([1, 2, 3, 4, 5]);
+  expect(stderr).toMatch(/^\d\d:\d\d:\d\d ok +tools\/call summarise +[\d.]+ m?s {2}1500 tokens, \$0\.0060$/m);
+  expect(
+    stderr.match(/FAILED +tools\/call fetch_page .* [\da-f]{16} {2}timeout TypeError@fetchPage:\d+$/gm),
+  ).toHaveLength(3);
+  expect(stderr).toMatch(/>> LOOP +fetch_page failed the same way 3 times in .*, with identical arguments$/m);
+  expect(stderr).toMatch(/^fetch_page +3 +100% .* -$/m);
+  expect(stderr).toMatch(/^[\da-f]{16} +3 {2}fetch_page {2}timeout +TypeError@fetchPage:\d+$/m);
+});
+
+test('console for traces alone prints the report, whatever is sampled', async () => {
+  const others = { OTEL_MCP_LOGS_ENABLED: 'false', OTEL_MCP_METRICS_ENABLED: 'false' };
+  const env = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_TRACES_PROTOCOL: 'console', OTEL_MCP_TRACES_SAMPLER: 'always_off' };
+  expect((await callOnce({ ...env, ...others })).stderr).toMatch(/ok +tools\/call echo/);
+});
+
+test('percentiles are by rank, and one failure in many does not round away', () => {
+  const calls = Array.from({ length: 1000 }, (_, at) => call('a', at + 1, !at && { 'mcp.request.outcome': 'error' }));
+  expect(print(calls.map((fields) => [FINISHED, fields]))).toMatch(/^a +1000 +<1% +500 ms +950 ms +-$/m);
+});
+
+test('budget and drift findings say what changed', () => {
+  const text = print([
+    [
+      'mcp.tool.budget.exceeded',
+      call('a', 0, {
+        'mcp.tool.cost.budget_scope': 'session',
+        'mcp.tool.cost.budget_limit_usd': 1,
+        'mcp.tool.cost.budget_spent_usd': 1.25,
+      }),
+    ],
+    [
+      'mcp.tool.schema_drift.detected',
+      call('a', 0, {
+        'mcp.tool.schema_drift.type': 'field_removed',
+        'mcp.tool.schema_drift.breaking': true,
+        'mcp.tool.schema_drift.changed_paths': ['input.x', 'input.y'],
+      }),
+    ],
+  ]);
+  expect(text).toContain('>> BUDGET a passed the session budget of $1.00: $1.25 spent\n');
+  expect(text).toContain('>> DRIFT  a changed (field_removed, breaking): input.x, input.y\n');
+});
+
+test('control characters and format specifiers stay text', () => {
+  const text = print([[FINISHED, call('%s\x1b[2J\u202e', 1, { 'exception.message': 'one\r\ntwo\x9b' })]]);
+  expect(text).toContain('%s\\u{1b}[2J\\u{202e}');
+  expect(text).toContain('one\\u{d}\\u{a}two\\u{9b}');
+  expect(text.replaceAll('\n', '')).toMatch(/^[ -~]+$/);
+});
+
+test('the tables stay short and still count everything', () => {
+  const calls = Array.from({ length: 3000 }, (_, at) => call(`t${at}`, 1, { 'mcp.failure.fingerprint': `f${at}` }));
+  const text = print(calls.map((fields) => [FINISHED, fields]));
+  expect(text).toMatch(/^_OTHER +2800 /m);
+  expect(text).toMatch(/^all others +2980$/m);
+});
+
+test('a stderr that nobody reads does not fill memory', () => {
+  const unread = new PassThrough();
+  const report = new ConsoleReport(unread);
+  for (let turn = 0; turn < 50_000; turn++) report.add(FINISHED, call('a', 1));
+  expect(unread.writableLength).toBeLessThan(1.1 * 2 ** 20);
+});
