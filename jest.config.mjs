@@ -6,7 +6,15 @@ export default {
   transform: {
     '\\.ts$': [
       'ts-jest',
-      { tsconfig: { module: 'commonjs', moduleResolution: 'bundler', target: 'es2023', isolatedModules: true } },
+      {
+        tsconfig: {
+          module: 'commonjs',
+          moduleResolution: 'bundler',
+          target: 'es2023',
+          isolatedModules: true,
+          rootDir: '.',
+        },
+      },
     ],
   },
   moduleNameMapper: {

@@ -1,4 +1,3 @@
-import type { ModelPrice } from '@pydantic/genai-prices';
 import { loadPrices } from './load-prices.cjs';
 import type { Usage } from './usage.js';
 
@@ -14,6 +13,14 @@ export interface ModelPricing {
 export type Price =
   | { readonly status: 'known' | 'user_override'; readonly usd: number }
   | { readonly status: 'unknown'; readonly usd?: undefined };
+
+/** Dollars per million tokens, under the price list's keys. */
+type Rates = Readonly<Record<string, number | Tiered | undefined>>;
+
+interface Tiered {
+  readonly base: number;
+  readonly tiers: readonly { readonly start: number; readonly price: number }[];
+}
 
 const UNKNOWN: Price = { status: 'unknown' };
 
@@ -35,7 +42,7 @@ export function priceUsage(usage: Usage, now: number, overrides?: ReadonlyMap<st
   return rates ? { status: 'known', usd: charge(usage, rates) } : UNKNOWN;
 }
 
-function charge(usage: Usage, rates: ModelPrice): number {
+function charge(usage: Usage, rates: Rates): number {
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, longCacheWriteTokens = 0 } = usage;
   // A tier is chosen by the size of the input, and then applies to every token.
   const rate = (key: string): number | undefined => {
@@ -55,11 +62,11 @@ function charge(usage: Usage, rates: ModelPrice): number {
 }
 
 const MAX_REMEMBERED = 1000;
-const remembered = new Map<string, ModelPrice | null>();
+const remembered = new Map<string, Rates | null>();
 let rememberedMinute = 0;
 
 /** A look-up is slow, so it is kept for the rest of the minute: some prices change with the time of day. */
-function listedRates(model: string, now: number): ModelPrice | null {
+function listedRates(model: string, now: number): Rates | null {
   const minute = Math.floor(now / 60_000);
   if (minute !== rememberedMinute || remembered.size >= MAX_REMEMBERED) remembered.clear();
   rememberedMinute = minute;
@@ -68,9 +75,9 @@ function listedRates(model: string, now: number): ModelPrice | null {
   return rates;
 }
 
-function lookUp(model: string, timestamp: Date): ModelPrice | null {
+function lookUp(model: string, timestamp: Date): Rates | null {
   const { calcPrice } = loadPrices();
-  const find = (id: string, providerId?: string): ModelPrice | undefined =>
+  const find = (id: string, providerId?: string): Rates | undefined =>
     calcPrice({}, id, { providerId, timestamp })?.model_price;
   // Bedrock writes `us.anthropic.claude-…`; Gemini and gateways write `models/gemini-…` or `openai/gpt-…`.
   const id = model.slice(model.lastIndexOf('/') + 1);
