@@ -18,7 +18,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
     wording:
-      /invalid(?! (?:json|api.key|credentials|password|user\b))|(?<!authentication |login )required|validation|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
+      /invalid(?! (?:json|api.key|credentials|password|user\b))|(?<!authentication |login )required|validati(?:on|ng)|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
   },
   {
     name: 'timeout',
@@ -48,9 +48,9 @@ const RULES: readonly Rule[] = [
   {
     name: 'serialization',
     evidence:
-      /SyntaxError|(?:Pars(?:er?|ing)|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR/,
+      /SyntaxError|(?:Pars(?:er?|ing)|Scanner|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR|codec can't/,
     wording:
-      /unexpected (?:token|end|character)|(?:valid|in|malformed|bad|after|to) json|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|at line <\*>,? col/,
+      /unexpected (?:token|end|character)|(?:valid|in|malformed|bad|after|to) json|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line <\*>,? col/,
   },
   {
     name: 'internal',

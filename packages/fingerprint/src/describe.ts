@@ -10,26 +10,23 @@ export interface Description {
   readonly cause: string;
 }
 
-/** The characters that are scanned for all the errors of one failure together. */
-const FAILURE_BUDGET = 1536;
+/** The characters that are scanned for an error and its causes together. */
+const CHAIN_BUDGET = 900;
+/** The same for each error of an aggregate. It is fixed, since how many members failed is incidental. */
+const AGGREGATE_BUDGET = 192;
 /** Classes that say how a failure was delivered, not what it was. */
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
 /** The failure with the text of each of its errors masked. */
 export function maskFailure({ chain, members }: Failure): Failure {
-  const links = members.reduce((count, member) => count + member.length, chain.length);
-  const budget = Math.min(MAX_BUDGET, Math.floor(FAILURE_BUDGET / links));
-  return { chain: maskChain(chain, budget), members: members.map((member) => maskChain(member, budget)) };
-}
-
-function maskChain(chain: Chain, budget: number): Chain {
-  const masked = chain.map(({ errorClass, text, code, status }) => ({
+  const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.min(MAX_BUDGET, Math.floor(CHAIN_BUDGET / chain.length));
+  const mask = ({ errorClass, text, code, status }: Link) => ({
     errorClass,
     text: maskText(text, budget),
     code,
     status,
-  }));
-  return masked as [Link, ...Link[]];
+  });
+  return { chain: chain.map(mask) as [Link, ...Link[]], members: members.length > 0 ? members.map(mask) : members };
 }
 
 /** Folds the errors of a masked failure into one text. */
@@ -38,11 +35,11 @@ export function describeFailure({ chain, members }: Failure): Description {
   if (members.length === 0) return outer;
 
   // How many members failed alike, and in which order, is incidental.
-  const parts = members.map(describeChain);
-  const news = distinct(parts.map((part) => part.message)).filter((part) => !outer.message.includes(part));
+  const causes = [...new Set(members.map((member) => withClass(member.errorClass, describeLink(member))))].sort();
+  const unsaid = causes.filter((cause) => !outer.message.includes(cause));
   return {
-    message: news.length > 0 ? fold(outer.message, news.join(' & ')) : outer.message,
-    cause: distinct(parts.map((part) => part.cause)).join(' & '),
+    message: unsaid.length > 0 ? fold(outer.message, unsaid.join(' & ')) : outer.message,
+    cause: causes.join(' & '),
   };
 }
 
@@ -58,14 +55,13 @@ function describeChain(chain: Chain): Description {
   return { message, cause };
 }
 
+/** The text of an error, and its code and status where the text does not give them. */
 function describeLink({ text, code, status }: Link): string {
-  return withDetail(withDetail(settle(text), 'code', code), 'status', status);
-}
-
-function withDetail(message: string, label: string, value: string): string {
-  if (!value || message.includes(value)) return message;
-  const detail = settle(`(${label} ${value})`);
-  return message ? `${message} ${detail}` : detail;
+  const message = settle(text);
+  let details = '';
+  if (code && !message.includes(code)) details += ` (code ${code})`;
+  if (status && !message.includes(status)) details += ` (status ${status})`;
+  return details ? `${message} ${settle(details)}`.trimStart() : message;
 }
 
 /** Spells an error as `String(err)` does, so that it reads the same thrown and returned as text. */
@@ -76,8 +72,4 @@ function withClass(errorClass: string, text: string): string {
 
 function fold(message: string, cause: string): string {
   return message ? `${message} <- ${cause}` : cause;
-}
-
-function distinct(texts: readonly string[]): string[] {
-  return [...new Set(texts)].sort();
 }

@@ -14,23 +14,24 @@ export type Chain = readonly [Link, ...Link[]];
 /** Whatever was thrown or returned, in one shape and of bounded size. */
 export interface Failure {
   readonly chain: Chain;
-  /** The members of an aggregate, each with its root cause. */
-  readonly members: readonly Chain[];
+  /** The root cause of each member of an aggregate. */
+  readonly members: readonly Link[];
 }
 
 type Fields = Readonly<Record<string, unknown>>;
 
 const MAX_DEPTH = 32;
-const MAX_CAUSES = 4;
-const MAX_MEMBERS = 6;
+const MAX_CAUSES = 3;
+const MAX_MEMBERS = 4;
 const MAX_CONTENT_ITEMS = 32;
 const MAX_ITEM_LENGTH = 4096;
 const MAX_NAME_LENGTH = 64;
 const MESSAGE_KEYS = ['error_description', 'error', 'errorMessage', 'msg', 'reason', 'detail', 'title', 'statusText'];
 const GENERIC_CLASSES = new Set(['Error', 'Object', 'DOMException']);
 const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$. -]*$/u;
+const CODE = /^[\w .:/#-]{1,64}$/;
 const BUNDLER_MARKS = /^_+|\$\d+$|(?<=Error|Exception)\d$/g;
-const NO_MEMBERS: readonly Chain[] = [];
+const NO_MEMBERS: readonly Link[] = [];
 
 const constructorNames = new WeakMap<object, string>();
 
@@ -47,13 +48,11 @@ export function isToolError(value: unknown): value is Fields {
 /** Reads any value as a failure. Only known members are read, so the size of the value does not matter. */
 export function readFailure(value: unknown): Failure {
   if (isToolError(value)) return readToolError(value);
-  const path = followCauses(value, MAX_DEPTH);
+  const path = followCauses(value);
   let members: unknown[] | undefined;
   for (const link of path) members ??= membersOf(link);
-  return {
-    chain: toChain(path, MAX_CAUSES),
-    members: members?.map((member) => toChain(followCauses(member, MAX_CAUSES), 1)) ?? NO_MEMBERS,
-  };
+  if (!members?.length) return { chain: toChain(path, MAX_CAUSES), members: NO_MEMBERS };
+  return { chain: toChain(path, 1), members: members.map((member) => toLink(followCauses(member).at(-1))) };
 }
 
 function readToolError({ content, structuredContent }: Fields): Failure {
@@ -70,13 +69,13 @@ function readToolError({ content, structuredContent }: Fields): Failure {
   if (text || !hasFields(structuredContent)) {
     return { chain: [{ errorClass: 'MCPToolError', text, code: '', status: '' }], members: NO_MEMBERS };
   }
-  const [first, ...causes] = toChain(followCauses(structuredContent, MAX_CAUSES), MAX_CAUSES);
+  const [first, ...causes] = toChain(followCauses(structuredContent), MAX_CAUSES);
   return { chain: [{ ...first, errorClass: 'MCPToolError' }, ...causes], members: NO_MEMBERS };
 }
 
-function followCauses(value: unknown, depth: number): unknown[] {
+function followCauses(value: unknown): unknown[] {
   const path = [value];
-  for (let cause = causeOf(value); cause != null && path.length <= depth; cause = causeOf(cause)) {
+  for (let cause = causeOf(value); cause != null && path.length <= MAX_DEPTH; cause = causeOf(cause)) {
     if (path.includes(cause)) break;
     path.push(cause);
   }
@@ -98,7 +97,7 @@ function membersOf(value: unknown): unknown[] | undefined {
   const { errors } = value;
   // Zod's `errors` repeats its `issues`, which are already its message.
   return Array.isArray(errors) && !Array.isArray(value.issues)
-    ? (errors as unknown[]).slice(0, MAX_MEMBERS)
+    ? [...(errors as unknown[]).slice(0, MAX_MEMBERS)]
     : undefined;
 }
 
@@ -169,5 +168,5 @@ function textOf(value: Fields): string {
 
 function toCode(code: unknown): string {
   if (typeof code === 'number') return Number.isInteger(code) ? String(code) : '';
-  return typeof code === 'string' && code.length <= MAX_NAME_LENGTH && !code.includes('\n') ? code : '';
+  return typeof code === 'string' && CODE.test(code) ? code : '';
 }

@@ -29,7 +29,7 @@ const MAX_NAME_LENGTH = 80;
 const MINIFIED_COLUMN = 160;
 const NO_FRAMES: Frames = { names: [], signature: '', top: '' };
 
-const FIRST_FRAME = /\n[ \t]{1,8}at /g;
+const FIRST_FRAME = /\n[ \t]{1,8}at /;
 const POSITION = /:(\d{1,9})(?::(\d{1,9}))?\)?$/;
 const RUNTIME_PATH = /^(?:node:|internal\/|ext:|bun:|native|wasm:|<anonymous>)/;
 const INSTRUMENTATION_PATH =
@@ -51,10 +51,9 @@ export function readFrames(value: unknown, message: string): Frames {
   if (typeof stack !== 'string' || stack.length > 2 * MAX_MESSAGE_LENGTH) return NO_FRAMES;
 
   const start = endOfMessage(stack, message);
-  // Skipping to the first frame keeps the text of an earlier message out of the memo.
-  FIRST_FRAME.lastIndex = start;
-  const first = FIRST_FRAME.exec(stack.slice(0, start + MAX_TRACE_LENGTH))?.index;
-  return first === undefined ? NO_FRAMES : framesOf(stack.slice(first + 1, first + MAX_TRACE_LENGTH));
+  const below = stack.slice(start, start + MAX_TRACE_LENGTH);
+  const first = below.search(FIRST_FRAME);
+  return first < 0 ? NO_FRAMES : framesOf(below.slice(first + 1));
 }
 
 /** Frames are read only below the message, which may itself quote a stack. */

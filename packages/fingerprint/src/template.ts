@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { categorize } from './classifiers.js';
 import { describeFailure, maskFailure } from './describe.js';
-import type { Chain, Failure } from './failure.js';
+import type { Failure, Link } from './failure.js';
 import { Memo } from './memo.js';
 import type { FailureCategory, FingerprintInputs } from './types.js';
 
@@ -11,7 +11,7 @@ export interface Template {
   readonly category: FailureCategory;
   readonly causeFingerprint: string;
   /** Its last few fingerprints: one for each tool and call site. */
-  readonly recent: (FingerprintInputs & { readonly fingerprint: string })[];
+  readonly recent: Record<'category' | 'origin' | 'toolName' | 'stackSignature' | 'fingerprint', string>[];
 }
 
 const DIGEST_LENGTH = 16;
@@ -22,8 +22,7 @@ const templates = new Memo<Template>();
 /** Every occurrence is masked. Folding, classifying and hashing are done for the first. */
 export function templateOf(failure: Failure): Template {
   const masked = maskFailure(failure);
-  let key = keyOf(masked.chain);
-  for (const member of masked.members) key += `&\n${keyOf(member)}`;
+  const key = masked.members.length > 0 ? `${keyOf(masked.chain)}|\n${keyOf(masked.members)}` : keyOf(masked.chain);
   return templates.get(key) ?? templates.set(key, createTemplate(masked));
 }
 
@@ -37,7 +36,7 @@ export function fingerprintOf({ recent }: Template, inputs: FingerprintInputs): 
   const fingerprint = digest(
     `v1|${errorClass}|${category}|${origin}|${toolName}|${normalizedMessage}|${stackSignature}`,
   );
-  if (recent.unshift({ ...inputs, fingerprint }) > MAX_RECENT) recent.pop();
+  if (recent.unshift({ category, origin, toolName, stackSignature, fingerprint }) > MAX_RECENT) recent.pop();
   return fingerprint;
 }
 
@@ -47,10 +46,13 @@ function createTemplate(masked: Failure): Template {
   return { message, category, causeFingerprint: digest(`v1|${cause}`), recent: [] };
 }
 
-/** No part of a masked link holds a line break. */
-function keyOf(chain: Chain): string {
+/** Only a link's text may hold a `|`, and no part holds a line break. */
+function keyOf(links: readonly Link[]): string {
   let key = '';
-  for (const { errorClass, code, status, text } of chain) key += `${errorClass}\n${code}\n${status}\n${text}\n`;
+  for (const { errorClass, code, status, text } of links) {
+    if (key) key += '\n';
+    key += code || status ? `${text}\n${errorClass}|${code}|${status}` : `${text}\n${errorClass}`;
+  }
   return key;
 }
 

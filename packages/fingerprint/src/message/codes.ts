@@ -67,7 +67,7 @@ function isStatus(word: string, place: Place, leads: boolean): boolean {
   const { cue, token } = place;
   if (cue & (Role.Status | Role.Method)) return word >= '100' && word < '600';
   if (!REASONS.has(word) || cue & Role.Entity) return false;
-  if (leads || (cue & Role.Outcome && token.gap & Gap.Open)) return true;
+  if (leads || (cue & Role.Outcome && token.gap & (Gap.Open | Gap.Colon))) return true;
 
   const rest = after(place);
   if (STATUS_NOUN.test(rest) || (cue & Role.Value && SOURCE_AFTER.test(rest))) return true;

@@ -1,22 +1,30 @@
 import { memoize } from '../memo.js';
+import { MASK } from './tokens.js';
 
 /** Where a JSON body, or Python's spelling of one, starts. */
 const BODY_START = /(?:\[\s{0,9})?\{\s{0,9}["']/;
-const KEY_END = /\s{0,9}:/y;
+
 const BARE_VALUE = /[\w.+-]+/y;
 const MAX_DEPTH = 16;
+const MAX_LEAVES = 48;
+const MAX_BODIES = 4;
 
-type Use = 'message' | 'code' | 'field' | 'fields';
+type Use = 'message' | 'code' | 'field' | 'fields' | 'echo';
 
 /** How each key's value is used, by its spelling without case, underscores or an `error` prefix. The rest is data. */
 const USES = new Map<string, Use>(
   Object.entries({
-    message: 'message msg error reason detail description title summary exception cause stderr text',
+    message: 'message messages msg error reason detail details description title summary exception cause stderr text',
     code: 'code status statuscode httpstatus errno errcode exitcode sqlstate type kind keyword name',
     field: 'field path loc param parameter property column constraint instancepath pointer missingproperty',
     fields: 'errors fields fielderrors validationerrors',
+    echo: 'input arguments args request payload value received variables headers',
   }).flatMap(([use, keys]) => keys.split(' ').map((key) => [key, use as Use] as const)),
 );
+/** Keys that ordinary data has too. They alone do not make a body inside a sentence an error. */
+const COMMON_KEYS = new Set('description title summary text type kind name path field column'.split(' '));
+const ECHO_BEFORE = /(?:value|input)=$|(?:value|payload|record|row|document):? $/i;
+const SENTENCE = /^[A-Za-z]\D* /;
 
 const useOf = memoize(
   (key) => USES.get(key.toLowerCase().replace(/^error_?(?=.)|[_@-]/g, '')) ?? USES.get(key) ?? 'data',
@@ -26,6 +34,7 @@ interface Leaf {
   readonly key: string;
   /** The key of the object that holds it. */
   readonly parent: string;
+  readonly inList: boolean;
   value: string;
 }
 
@@ -37,61 +46,65 @@ export function flattenBodies(text: string): string {
   if (!text.includes('{')) return text;
   let out = '';
   let rest = text;
-  for (let start = rest.search(BODY_START); start >= 0; start = rest.search(BODY_START)) {
+  for (let bodies = 0; bodies < MAX_BODIES; bodies++) {
+    const start = rest.search(BODY_START);
+    if (start < 0) return out + rest;
     const leaves: Leaf[] = [];
     const end = readBody(rest, start, leaves);
-    const alone = out === '' && start === 0;
-    out += `${rest.slice(0, start)}\n${describe(leaves, alone)}\n`;
+    const before = rest.slice(0, start);
+    const echoed = start > 0 && ECHO_BEFORE.test(before.slice(-12));
+    const lines = echoed ? '' : describe(leaves, out === '' && start === 0);
+    out += lines ? `${before}\n${lines}\n` : before + MASK;
     rest = rest.slice(end);
   }
-  return out + rest;
+  return out;
 }
 
+/** Collects the strings and numbers of the body at `start`, and returns where it ends. */
 function readBody(text: string, start: number, leaves: Leaf[]): number {
-  const parents: string[] = [];
-  const closers: string[] = [];
+  const open: { key: string; isList: boolean; isEcho: boolean }[] = [];
   let key = '';
   let list: Leaf | undefined;
   let at = start;
   do {
     const char = text.charAt(at);
-    let value: string | undefined;
-    if (char === '{' || char === '[') {
-      parents.push(key);
-      closers.push(char);
-      at++;
-    } else if (char === '}' || char === ']') {
-      key = parents.pop() ?? '';
-      closers.pop();
-      list = undefined;
-      at++;
-    } else if (char === '"' || char === "'") {
+    let value = '';
+    if (char <= ' ' || char === ',' || char === ':') at++;
+    else if (char === '"' || char === "'") {
       const end = endOfString(text, at);
       const content = text.slice(at + 1, end);
-      KEY_END.lastIndex = at = end + 1;
-      if (KEY_END.test(text)) {
-        key = content;
-        list = undefined;
-      } else value = unescape(content);
-    } else if (char <= ' ' || char === ',' || char === ':') at++;
-    else {
+      at = end + 1;
+      if (text[at] === ':' || (text[at] === ' ' && text[at + 1] === ':')) [key, list] = [content, undefined];
+      else value = unescape(content);
+    } else if (char === '{' || char === '[') {
+      open.push({
+        key,
+        isList: char === '[',
+        isEcho: open.at(-1)?.isEcho === true || (key !== '' && useOf(key) === 'echo'),
+      });
+      at++;
+    } else if (char === '}' || char === ']') {
+      key = open.pop()?.key ?? '';
+      list = undefined;
+      at++;
+    } else {
       BARE_VALUE.lastIndex = at;
-      const bare = BARE_VALUE.exec(text)?.[0] ?? '';
+      const end = BARE_VALUE.test(text) ? BARE_VALUE.lastIndex : at + 1;
       // A number in a list is an index.
-      if (closers.at(-1) === '{' && /^-?\d/.test(bare)) value = bare;
-      at += bare.length || 1;
+      if (char <= '9' && open.at(-1)?.isList === false) value = text.slice(at, end);
+      at = end;
     }
 
-    if (!value) continue;
+    const holder = value ? open.at(-1) : undefined;
+    if (!holder || holder.isEcho) continue;
     if (list) list.value += useOf(key) === 'field' ? `.${value}` : `\n${value}`;
     else {
-      const inList = closers.at(-1) === '[';
-      const leaf = { key, parent: parents.at(inList ? -2 : -1) ?? '', value };
-      leaves.push(leaf);
-      if (inList) list = leaf;
+      const leaf = { key, parent: open.at(holder.isList ? -2 : -1)?.key ?? '', inList: holder.isList, value };
+      if (leaves.push(leaf) === MAX_LEAVES) break;
+      if (holder.isList) list = leaf;
     }
-  } while (parents.length > 0 && parents.length < MAX_DEPTH && at < text.length);
-  return parents.length > 0 ? text.length : at;
+  } while (open.length > 0 && open.length < MAX_DEPTH && at < text.length);
+  return open.length > 0 ? text.length : at;
 }
 
 function endOfString(text: string, start: number): number {
@@ -111,24 +124,32 @@ function unescape(content: string): string {
   );
 }
 
+/** The lines for a body; none for one that is only data. */
 function describe(leaves: readonly Leaf[], alone: boolean): string {
-  const lines: Record<'code' | 'field' | 'message', string[]> = { code: [], field: [], message: [] };
-  for (const { key, parent, value } of leaves) {
+  const codes: string[] = [];
+  let fields = '';
+  let messages = '';
+  let isError = alone;
+  for (const { key, parent, inList, value } of leaves) {
     const use = useOf(key);
+    if (use === 'echo') continue;
     if (use === 'code') {
-      if (key !== 'name' || (value !== 'Error' && (parent === 'error' || /Error|Exception/.test(value))))
-        lines.code.push(`code ${value}`);
+      if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
+      codes.push(`code ${value}`);
     } else if (use === 'field') {
       // A `path` with slashes is a URL or a file.
-      if (key !== 'path' || !/[/\\]/.test(value)) lines.field.push(`field '${value}'`);
-    } else if (use !== 'data') lines.message.push(value);
-    else if (useOf(parent) === 'fields' && /^\D+ /.test(value) && key !== 'value' && key !== 'input')
-      lines.message.push(`field '${key}' ${value}`);
+      if (key === 'path' && /[/\\]/.test(value)) continue;
+      fields += `\nfield '${value}'`;
+    } else if (use !== 'data') messages += `\n${value}`;
+    // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.
+    else if (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
+      messages += `\nfield '${key}' ${value}`;
+    else continue;
+    isError ||= !COMMON_KEYS.has(key);
   }
   // Members may come in any order, so codes are sorted. Fields stay in step with their messages.
-  const found = [...lines.code.sort(), ...lines.field, ...lines.message];
-  if (found.length > 0) return found.join('\n');
-  // With no member that we know, a body that is the whole message still has its keys and sentences.
-  if (!alone) return '<*>';
-  return leaves.map(({ key, value }) => (value.includes(' ') ? `${key}: ${value}` : `${key}: <*>`)).join('\n') || '<*>';
+  const lines = codes.sort().join('\n') + fields + messages;
+  if (lines || !alone) return isError ? lines : '';
+  // A body that is the whole message, with no member that we know, still has its keys and sentences.
+  return leaves.map(({ key, value }) => `${key}: ${value.includes(' ') ? value : MASK}`).join('\n');
 }

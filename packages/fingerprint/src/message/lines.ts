@@ -6,7 +6,7 @@ import { MASK } from './tokens.js';
 const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[] = [
   { marker: '\x1b', pattern: /\x1b\[[\d;]{0,20}[A-Za-z]/g, replacement: '' },
   // V8 quotes the start of the input as it is, quotes and line breaks included.
-  { marker: 'JSON', pattern: /(?:\.{3})?"[^]{0,44}"(?:\.{3})?(?= is not valid JSON)/g, replacement: MASK },
+  { marker: 'JSON', pattern: /(token '[^]{1,2}', )[."][^]{0,50}(?= is not valid JSON)/, replacement: `$1${MASK}` },
   // Of a command line, only the program and its subcommand are the same each time.
   {
     marker: 'Command ',
@@ -15,19 +15,22 @@ const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[
     replacement: `$1$2 ${MASK}`,
   },
   // The row that a database refused.
-  { marker: '(', pattern: /(\)=|row contains |key value is )\(.*\)/g, replacement: `$1${MASK}` },
+  { marker: ')=(', pattern: /\)=\(.{0,200}\)/, replacement: `)=${MASK}` },
+  { marker: 'Failing row', pattern: /(Failing row contains) \(.*/g, replacement: `$1 ${MASK}` },
+  // What was searched for in vain, on the lines below.
+  { marker: ':\n', pattern: /((?:not find|[Nn]o match|not found)[^\n:]{0,60}:)\n[^]*/, replacement: `$1 ${MASK}` },
   { marker: 'Require stack:', pattern: /Require stack:(?:\n- .*)*/g, replacement: '' },
   { marker: 'GMT', pattern: /(GMT[+-]\d{4}) \([\w ]{1,40}\)/g, replacement: '$1' },
-  { marker: '[', pattern: /\[([\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,40})\]/g, replacement: '$1' },
+  { marker: ']:', pattern: /\[([\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,40})\]/g, replacement: '$1' },
 ];
-const ANY_MARKER = /[\n\x1b{<[]|JSON|GMT|Command |\)=\(|s \(/;
+const ANY_MARKER = /[\n\x1b{<]|\]:|\)=|JSON|GMT|Command |Failing /;
 const HTML_START = /<(?:!doctype html|html)[ >]/i;
 const HTML_TITLE = /<(?:title|h1)>([^<]{1,200})/i;
 const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const PYTHON_FRAME = /^ +File "[^"]*", line \d+(?:, in (\S+))?/;
 /** A stack frame of JavaScript, Java or .NET, or a numbered line of source. */
-const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+ ?\||\| |LINE \d+:)/;
+const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||:  )|\| |LINE \d+:)/;
 const POINTER = /^[\s|~-]*\^[\s^~-]*$/;
 const MAX_LINES = 128;
 const MAX_EXCERPT_LINES = 4;
@@ -78,9 +81,10 @@ function withoutExcerpts(text: string): string[] {
     else if (raisedIn !== undefined) {
       if (indented) continue;
       // A traceback comes as text, so the function that raised is the only trace of where.
-      kept.push(line, raisedIn && `(in ${raisedIn})`);
+      kept.push(line);
+      if (raisedIn) kept.push(`(in ${raisedIn})`);
       raisedIn = undefined;
-    } else if (line.includes(TRACEBACK)) kept.push(line.replace(TRACEBACK, ''));
+    } else if (line.includes(TRACEBACK)) kept.push(line.replace(TRACEBACK, '') || 'Traceback:');
     else if (line.includes('^') && POINTER.test(line)) {
       if (belowText) dropExcerpt(kept);
     } else if (!FRAME_OR_SOURCE.test(line)) kept.push(line);

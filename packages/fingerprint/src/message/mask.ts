@@ -1,8 +1,8 @@
 import { after, isCode } from './codes.js';
 import { Cursor, SAID_OF_NAME } from './cursor.js';
 import { judgeQuoted } from './quoted.js';
-import { asModule, asName, isFieldPath, isFileOrHost, isRandom, isTerm } from './shapes.js';
-import { Gap, Has, MASK, tokenize } from './tokens.js';
+import { asModule, asName, isFieldPath, isFileOrHost, isTerm } from './shapes.js';
+import { Gap, Has, MASK, MAX_TOKENS, tokenize } from './tokens.js';
 import { Role } from './vocabulary.js';
 import { judgeWord } from './words.js';
 
@@ -31,7 +31,7 @@ export function maskLine(text: string): string {
     }
     at.depart(masked);
   }
-  return out + text.slice(copied);
+  return out + text.slice(copied, tokens.length < MAX_TOKENS ? text.length : at.token.end);
 }
 
 /** The replacement of the current token; `undefined` leaves it as it is. */
@@ -41,7 +41,7 @@ function judge(at: Cursor): string | undefined {
   if (has & Has.Quotes) return judgeQuoted(at);
   if (has & (Has.Digit | Has.Slash | Has.Symbol)) return judgeValue(at);
   if (has & Has.Ideograph) return undefined;
-  if (has & ~LETTERS && isOpaque(at)) return MASK;
+  if (has & (Has.Dot | Has.Dash) && isOpaque(at)) return MASK;
   return judgeWord(at);
 }
 
@@ -70,8 +70,6 @@ function isOpaque(at: Cursor): boolean {
       (token.gap & ~Gap.Open) === Gap.Close || cue & (Role.Name | Role.Module) || SAID_OF_NAME.test(after(at));
     if (!member) return true;
   }
-  if (!(token.has & Has.Hump)) return false;
-  if (token.has & Has.Lower) return isRandom(word);
   // `SKU-QWERTY`, unlike the header `X-API-KEY`.
-  return (token.has & Has.Dash) !== 0 && token.roles === 0 && !(cue & Role.Name);
+  return (token.has & ~Has.Underscore) === (Has.Upper | Has.Hump | Has.Dash) && token.roles === 0 && !(cue & Role.Name);
 }

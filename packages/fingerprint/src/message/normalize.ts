@@ -1,18 +1,20 @@
 import { copyOf } from '../memo.js';
 import { isPlainLine, significantLines, tidy } from './lines.js';
 import { maskLine } from './mask.js';
-import { MASK, MAX_LINE_LENGTH } from './tokens.js';
+import { isRandom } from './random.js';
+import { MASK } from './tokens.js';
 
 /** The most characters that are scanned for tokens in one message. Half as many are kept. */
-export const MAX_BUDGET = MAX_LINE_LENGTH;
+export const MAX_BUDGET = 768;
 /** Stacks and JSON bodies shrink a lot, so more is searched for lines than is scanned for tokens. */
-const WINDOW_FACTOR = 3;
+const WINDOW_FACTOR = 4;
 /** What starting a line is charged, in characters. */
-const LINE_COST = 8;
+const LINE_COST = 12;
 const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
 /** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
-const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|[<~]<\*>/g;
+const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|\{(?:<\*>)?\}|<<\*>>|[<~]<\*>/g;
+const LONG_WORD = /[\w-]{6,}/g;
 const CLAUSE_END = /(?=[,;.] )/;
 
 /**
@@ -22,7 +24,7 @@ const CLAUSE_END = /(?=[,;.] )/;
 export function settle(masked: string): string {
   let text = tidy(copyOf(masked));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const next = tidy(withoutRepeats(maskText(text, MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
+    const next = tidy(withoutRepeats(maskText(withoutRandomIds(text), MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
     if (next === text) break;
     text = next;
   }
@@ -44,6 +46,11 @@ export function maskText(message: string, budget: number): string {
     if (left <= 0) break;
   }
   return cut(out, budget >> 1);
+}
+
+/** Weighing letters is too slow for every word of every occurrence, and few ids hold no digit. */
+function withoutRandomIds(text: string): string {
+  return text.replace(LONG_WORD, (word) => (isRandom(word) ? MASK : word));
 }
 
 /** The start of a long text and its last lines, where a traceback or a build log says what happened. */

@@ -1,4 +1,5 @@
 import { memoize } from '../memo.js';
+import { isRandom } from './random.js';
 
 const MAX_NAME_LENGTH = 100;
 const FILE_OR_HOST = new RegExp(
@@ -20,11 +21,6 @@ const TERM =
   /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+|[\w.]{1,60}(?:error|exception))$/i;
 const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|ing|[st]ion|[a-z]ly|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
-const WORD_PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
-const SHORT_WORDS = /^(?:a[nst]|b[ey]|d[bo]|i[dfnos]|m[sy]|no|o[fknrs]|to|u[ip]|js|fs|ip)$/;
-/** Letters that English, and so identifiers, hardly ever put together. */
-const ODD_PAIRS =
-  /q[^ul]|[bcdfghjklmpqstvwxz][jq]|[bcdfghjkmpqsvwxz][xz]|j[^aeious]|[vz][^aeiouyz]|[bfghkpw]v|[fgp][kw]|[cdhm][gf]|[aiu]h\b|[^aeiouy]{5}|yy|uu|ii|hh|ww|kk/g;
 
 /** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */
 export function isFileOrHost(word: string): boolean {
@@ -62,18 +58,3 @@ const nameIn = memoize((text) => {
   const name = text.replace(INDEX, '');
   return NAME.test(name) && !NUMBERED.test(name) && !isRandom(name) ? name : '';
 });
-
-/** Whether letters were drawn at random, as in an id that happens to hold no digit. */
-export function isRandom(word: string): boolean {
-  if (word.length < 6) return false;
-  if (word.length > MAX_NAME_LENGTH) return true;
-  let oddities = 0;
-  let wordLetters = 0;
-  for (const part of word.match(WORD_PARTS) ?? []) {
-    const lower = part.toLowerCase();
-    const odd = lower.length < 3 ? Number(!SHORT_WORDS.test(lower)) : (lower.match(ODD_PAIRS)?.length ?? 0);
-    if (odd === 0 && lower.length > 3 && part !== part.toUpperCase()) wordLetters += lower.length;
-    oddities += odd;
-  }
-  return oddities >= 2 && oddities * 5 > wordLetters;
-}

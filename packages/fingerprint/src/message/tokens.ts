@@ -4,6 +4,9 @@ import { EMPTY_HASH, extendHash, Role, rolesOf } from './vocabulary.js';
 /** What stands for anything that varies. One mark for all kinds, since one slot may hold a number, then a date. */
 export const MASK = '<*>';
 
+/** The most tokens that are read from one line. */
+export const MAX_TOKENS = 96;
+
 /** The kinds of character in a token. */
 export const Has = {
   Lower: 1 << 0,
@@ -41,11 +44,12 @@ const LETTER = Has.Lower | Has.Upper;
 const ALPHANUMERIC = LETTER | Has.Digit | Has.Ideograph;
 const SEPARATOR = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
 const VALUE_LIKE = Has.Digit | Has.Slash | Has.Symbol;
+const LABEL = Role.Code | Role.Message | Role.Name | Role.Entity;
 const PADDED_LENGTH = 12;
 const MAX_PATH_WORDS = 5;
 const PATH_START = /^(?:[/\\~.]|\w+:)/;
 const FOLDER = /^(?:[/\\~.]|[A-Za-z]:).*[/\\][^/\\.]*$/;
-const REQUEST_LINE = /^.(?:GET|POST|PUT|PATCH|DELETE|HEAD) \//;
+const REQUEST_LINE = /^.(?:GET|POST|PUT|PATCH|DELETE|HEAD) [/<]/;
 const SAID_OF_QUOTE = /^ (?:is|does|was|not) /;
 
 const CLOSING_QUOTES: Readonly<Record<string, string>> = {
@@ -97,14 +101,9 @@ function tabulate(rows: readonly (readonly [RegExp, number])[]): Uint16Array {
   );
 }
 
-/** The longest line that can be tokenised. */
-export const MAX_LINE_LENGTH = 1024;
-/** The current line, then zeros. Reading a typed array is several times faster than `charCodeAt` on a slice. */
-const codes = new Uint16Array(MAX_LINE_LENGTH + 2);
-const bytes = Buffer.from(codes.buffer);
-
-function kindAt(index: number): number {
-  const code = codes[index] ?? 0;
+function kindAt(text: string, index: number): number {
+  if (index >= text.length) return 0;
+  const code = text.charCodeAt(index);
   return code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
 }
 
@@ -123,21 +122,19 @@ function within(code: number, first: number, last: number): boolean {
 
 /** Splits one line into tokens, in one pass. */
 export function tokenize(text: string): Token[] {
-  bytes.write(text, 'utf16le');
-  codes[text.length] = codes[text.length + 1] = 0;
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
   let gap = 0;
-  for (let at = 0, { length } = text; at < length;) {
-    const code = codes[at] ?? 0;
+  for (let at = 0; at < text.length && tokens.length < MAX_TOKENS;) {
+    const code = text.charCodeAt(at);
     let token: Token | undefined;
     if (code === 0x20) {
       gap |= Gap.Space;
       at++;
       continue;
     }
-    if (startsWord(at)) token = readWord(text, at, gap);
+    if (startsWord(text, at)) token = readWord(text, at, gap);
     else if (code === 0x3c && text.startsWith(MASK, at))
       token = { start: at, end: at + 3, has: Has.Mask, roles: 0, gap };
     else if (opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
@@ -157,20 +154,20 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
-function startsWord(at: number): boolean {
-  const kind = kindAt(at);
-  if (kind === Has.Colon) return kindAt(at + 1) === Has.Colon;
+function startsWord(text: string, at: number): boolean {
+  const kind = kindAt(text, at);
+  if (kind === Has.Colon) return kindAt(text, at + 1) === Has.Colon;
   return kind !== 0;
 }
 
 function readWord(text: string, start: number, gap: number): Token {
-  if (kindAt(start) === Has.Ideograph) return readIdeographs(text, start, gap);
+  if (kindAt(text, start) === Has.Ideograph) return readIdeographs(text, start, gap);
   let has = 0;
   let last = 0;
   let hash = EMPTY_HASH;
   let end = start;
-  for (const { length } = text; end < length; end++) {
-    const code = codes[end] ?? 0;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
     const kind = code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
     if (kind !== Has.Lower) {
       if (code === 0x20) break;
@@ -188,14 +185,14 @@ function readWord(text: string, start: number, gap: number): Token {
 /** Whether a character that is no letter or digit belongs to the word before it. */
 function continuesWord(text: string, start: number, at: number, has: number, hash: number): boolean {
   const char = text[at];
-  const following = kindAt(at + 1);
+  const following = kindAt(text, at + 1);
   switch (char) {
     case '.':
       return (following & ~Has.Ideograph) !== 0;
     case ':':
       // `host:port` is one token, `status:404` is two.
       if (!(following & ~Has.Ideograph)) return false;
-      return (has & VALUE_LIKE) !== 0 || !(rolesOf(hash) & (Role.Code | Role.Message | Role.Name));
+      return (has & VALUE_LIKE) !== 0 || following === Has.Slash || !(rolesOf(hash) & LABEL);
     case "'":
       return has === (has & (LETTER | Has.Hump)) && following === Has.Lower && at - start > 1;
     case '=':
@@ -208,14 +205,14 @@ function continuesWord(text: string, start: number, at: number, has: number, has
     case '&':
       return (has & Has.Slash) !== 0 && following !== 0;
     default:
-      return kindAt(at) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindAt(at) !== 0;
+      return kindAt(text, at) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindAt(text, at) !== 0;
   }
 }
 
 /** With no spaces to go by, a run takes the roles of the longest listed word that ends it. */
 function readIdeographs(text: string, start: number, gap: number): Token {
   let end = start;
-  while (kindAt(end) === Has.Ideograph) end++;
+  while (kindAt(text, end) === Has.Ideograph) end++;
   let roles = 0;
   for (let from = Math.max(start, end - 5); from < end - 1 && roles === 0; from++) {
     let hash = EMPTY_HASH;
@@ -246,13 +243,17 @@ function joinPath(text: string, tokens: Token[], last: Token): Token {
 function opensQuote(text: string, at: number): boolean {
   if (!(text.charAt(at) in CLOSING_QUOTES)) return false;
   // After a letter it is an apostrophe, unless the letter is the prefix of Python's b'…'.
-  return at === 0 || !(kindAt(at - 1) & (LETTER | Has.Digit)) || (text[at - 1] === 'b' && (at < 2 || !kindAt(at - 2)));
+  return (
+    at === 0 ||
+    !(kindAt(text, at - 1) & (LETTER | Has.Digit)) ||
+    (text[at - 1] === 'b' && (at < 2 || !kindAt(text, at - 2)))
+  );
 }
 
 function endOfQuote(text: string, start: number): number {
   const quote = CLOSING_QUOTES[text.charAt(start)] ?? '';
   for (let at = text.indexOf(quote, start + 1); at >= 0; at = text.indexOf(quote, at + 1)) {
-    if (text[at - 1] !== '\\' && !(kindAt(at + 1) & (LETTER | Has.Digit))) return at + 1;
+    if (text[at - 1] !== '\\' && !(kindAt(text, at + 1) & (LETTER | Has.Digit))) return at + 1;
   }
   return -1;
 }

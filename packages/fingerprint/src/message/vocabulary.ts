@@ -44,6 +44,10 @@ export const Role = {
   Outcome: 1 << 20,
   /** Followed by an account when an address comes next: `for alice from 10.0.0.1`. */
   Beneficiary: 1 << 21,
+  /** A host name that is spelled like a word. */
+  Address: 1 << 22,
+  /** Followed by what something is called: `entity named Alice`. */
+  Naming: 1 << 23,
 } as const;
 
 const WORDS: Readonly<Record<keyof typeof Role, string>> = {
@@ -77,7 +81,8 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     pipeline workflow campaign ticker currency locale timezone zone`,
   Value: `value values got received input entry given provided found actual literal parse convert cast query term
     token near character char string text`,
-  Host: 'enotfound again getaddrinfo',
+  Host: 'enotfound again lookup',
+  Address: 'localhost',
   Message: `error err exception message msg reason cause detail details desc description failed failure fatal warning
     said says response responded returned stderr because errors`,
   Code: `code errno errcode errorcode statuscode exitcode sqlstate status exit exited signal rc hresult
@@ -87,7 +92,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
   Filler: 'with a an the is was name named called',
   Grammar: `a an the is are was were be been being has have had does do did not no cannot can could may might must
     should will would shall to of in on at for from by with without as and or but if when while than that this these
-    it its you your we our already still also only too yet found exist exists missing required such any all s
+    it its you your we our already still also only too yet found exist exists missing required such any all s object
     because after before since until into over under per via due doesn't isn't wasn't can't couldn't didn't won't`,
   Predicate: `not does doesn't is isn't was wasn't has had already cannot can't could did from lacks by in on at for with to`,
   Rejects: `invalid unknown unsupported unrecognized unrecognised unexpected illegal malformed bad incorrect such found
@@ -106,6 +111,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
   Setting: 'op operation action event kind phase stage step state level syscall command cmd service component',
   Outcome: 'found unauthorized forbidden denied unavailable rejected refused request gateway limited conflict api',
   Beneficiary: 'for',
+  Naming: 'name named called',
 };
 
 /** The hash of no characters. */

@@ -6,7 +6,8 @@ import { pluralOf, Role } from './vocabulary.js';
 
 const COMPOUND = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
 const CAPITALISED = Has.Upper | Has.Lower;
-const LOOKUP_BEFORE = /(?:ENOTFOUND|EAI_AGAIN) $/;
+const LOOKUP_BEFORE = /(?:ENOTFOUND|EAI_AGAIN|: lookup) $/;
+const NO_FILE_AFTER = /^: (?:no such file|(?:is|not) a directory)/i;
 const DONE_AFTER = /^ (?:failed to |(?!failed)[a-z]{3,}ed\b)/;
 const ADDRESS_AFTER = /^ from (?:<\*>|\d)/;
 const TARGET_AFTER = /^ (?:to|as|into) /;
@@ -22,7 +23,7 @@ export function judgeWord(at: Cursor): string | undefined {
     if (roles & Role.Date && isInDate(at, afterNumber)) return MASK;
     if (roles & Role.Counted && afterNumber && token.has === Has.Lower) return pluralOf(at.word);
   }
-  return isEchoed(at) ? MASK : undefined;
+  return roles & Role.Address || isEchoed(at) ? MASK : undefined;
 }
 
 function isInDate({ token, next }: Cursor, afterNumber: boolean): boolean {
@@ -35,15 +36,26 @@ function isEchoed(at: Cursor): boolean {
   if (token.gap & Gap.Equals) return isAssigned(at) && !(cue & KEEPS_VALUE);
   if (token.roles & Role.Grammar && !(token.has & COMPOUND)) return false;
   if (token.gap & Gap.Colon && isEchoedAfterColon(at)) return true;
-  if (at.next?.roles && at.next.roles & Role.Filler && NOT_VALID_AFTER.test(after(at))) return !isProse(at);
-  if (at.gap !== Gap.Space || at.previous === undefined || at.previous.roles & Role.Filler) return false;
+  if (isRejectedAfter(at)) return !isProse(at);
 
+  const { previous } = at;
+  if (previous === undefined || (token.gap & ~Gap.Open) !== Gap.Space) return false;
+  if (previous.roles & Role.Filler)
+    return (previous.roles & Role.Naming) !== 0 && !(cue & KEEPS_VALUE) && isInstance(at);
   if (cue & Role.Entity && !(cue & Role.Name)) return isInstance(at);
   if (cue & Role.Value) return (endsClause(at) || isConverted(at)) && !isProse(at);
   if (cue & Role.Host) return LOOKUP_BEFORE.test(at.text.slice(Math.max(0, token.start - 10), token.start));
   if (cue & Role.Beneficiary) return ADDRESS_AFTER.test(after(at));
   // The rest of a proper name: `customer John Smith`.
-  return at.afterMask && token.has === CAPITALISED && at.previous.has === CAPITALISED && !isProse(at);
+  return at.afterMask && token.has === CAPITALISED && previous.has === CAPITALISED && !isProse(at);
+}
+
+/** `banana is not a valid date`, `cat: notes: No such file or directory`. */
+function isRejectedAfter(at: Cursor): boolean {
+  const { next } = at;
+  if (next === undefined) return false;
+  if (next.gap & Gap.Colon) return !at.first && (next.roles & Role.Grammar) !== 0 && NO_FILE_AFTER.test(after(at));
+  return (next.roles & Role.Filler) !== 0 && !(at.cue & Role.Name) && NOT_VALID_AFTER.test(after(at));
 }
 
 /** `user=alice` and `user = alice`, but not the next key after an empty `user=`. */
