@@ -17,15 +17,9 @@ importers:
       '@opentelemetry/api-logs':
         specifier: ^0.223.3
         version: 0.223.3
-      '@opentelemetry/semantic-conventions':
-        specifier: ^1.45.0
-        version: 1.45.0
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.9
       require-in-the-middle:
         specifier: ^8.0.1
         version: 8.0.1
@@ -186,15 +180,9 @@ importers:
       '@opentelemetry/api-logs':
         specifier: ^0.223.3
         version: 0.223.3
-      '@opentelemetry/semantic-conventions':
-        specifier: ^1.45.0
-        version: 1.45.0
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.9
       require-in-the-middle:
         specifier: ^8.0.1
         version: 8.0.1
@@ -232,6 +220,9 @@ importers:
       '@opentelemetry/exporter-prometheus':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/exporter-trace-otlp-proto':
+        specifier: 0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/instrumentation-http':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
@@ -256,6 +247,9 @@ importers:
       '@opentelemetry/sdk-trace':
         specifier: 2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/semantic-conventions':
+        specifier: ^1.45.0
+        version: 1.45.0
       '@x/fingerprint':
         specifier: workspace:*
         version: link:../fingerprint
@@ -274,6 +268,9 @@ importers:
       iovalkey:
         specifier: 0.4.0
         version: 0.4.0
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.9
       mcp-sdk-early:
         specifier: npm:@modelcontextprotocol/sdk@1.10.2
         version: '@modelcontextprotocol/sdk@1.10.2'
@@ -930,6 +927,12 @@ packages:
 
   '@opentelemetry/exporter-prometheus@0.223.3':
     resolution: {integrity: sha512-82A/omMJdFkNOvs/lq4iOysn/P44OlSSouVfUP2JvP37hPkTWpaI6w1AzXhO01P4Vxxv6FjcGYxRCBr1PYN+ew==}
+    engines: {node: ^18.19.0 || >=20.6.0}
+    peerDependencies:
+      '@opentelemetry/api': ^1.3.0
+
+  '@opentelemetry/exporter-trace-otlp-proto@0.223.3':
+    resolution: {integrity: sha512-9grJXbe6wKZBQVAaIYE6Uwcg16Rq8XMrdDDGgGQf5qf5f1aKaAyCdsOg4STSFaYWTPEXWyIIgMk2De77eEcPnA==}
     engines: {node: ^18.19.0 || >=20.6.0}
     peerDependencies:
       '@opentelemetry/api': ^1.3.0
@@ -4432,6 +4435,13 @@ snapshots:
       '@opentelemetry/resources': 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/sdk-metrics': 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/semantic-conventions': 1.45.0
+
+  '@opentelemetry/exporter-trace-otlp-proto@0.223.3(@opentelemetry/api@1.9.1)':
+    dependencies:
+      '@opentelemetry/api': 1.9.1
+      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-trace': 2.12.2(@opentelemetry/api@1.9.1)
 
   '@opentelemetry/instrumentation-http@0.223.3(@opentelemetry/api@1.9.1)':
     dependencies:

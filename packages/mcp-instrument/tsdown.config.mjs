@@ -1,42 +1,63 @@
 import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { build } from 'tsdown';
 import { library } from '../../tsdown.base.mjs';
 
-const LICENCE =
-  '/*! Includes OpenTelemetry JS, Copyright The OpenTelemetry Authors, Apache-2.0: see LICENSE.opentelemetry */';
+const INLINED = [/^@opentelemetry\//, 'lru-cache'];
+const LICENCES = {
+  'LICENSE.opentelemetry': '@opentelemetry/sdk-trace/LICENSE',
+  'LICENSE.lru-cache': 'lru-cache/LICENSE.md',
+};
+const NOTICE = '/*! Includes OpenTelemetry JS, Copyright The OpenTelemetry Authors. See LICENSE.opentelemetry. */';
 
-// These packages name no `exports`, and only their ES builds can be tree-shaken.
-const resolve = { mainFields: ['module', 'main'] };
-const commonJs = { format: 'cjs', platform: 'node', target: 'node20', dts: false, logLevel: 'warn' };
+// The OpenTelemetry packages name no `exports`, and only their ES builds can be tree-shaken.
+const inputOptions = { resolve: { mainFields: ['module', 'main'] } };
+const internal = { platform: 'node', target: 'node20', dts: false, logLevel: 'warn', inputOptions };
 
 /** The sender thread's program, which needs no file but the optional gRPC peer. */
 async function senderThreadSource() {
   const [{ chunks }] = await build({
-    ...commonJs,
+    ...internal,
     config: false,
     entry: 'src/telemetry/otlp/thread.ts',
+    format: 'cjs',
     write: false,
     clean: false,
     minify: true,
-    deps: { alwaysBundle: [/^@opentelemetry\//], onlyBundle: [/^@opentelemetry\//] },
-    inputOptions: { resolve },
+    deps: { alwaysBundle: INLINED, onlyBundle: INLINED },
     outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
   });
   const required = "require('node:module').createRequire(require('node:worker_threads').workerData.resolveFrom)";
   return `((require) => {${chunks[0].code}\n})(${required});`;
 }
 
-/** Both formats load the one CommonJS build of the SDK, which `register` has to load synchronously. */
-const sharedSdk = {
-  name: 'shared-sdk',
-  resolveId: (source) => (source === './sdk/index.js' ? { id: './sdk.cjs', external: true } : null),
+/** The SDK is a file with a fixed name, because `register` loads it synchronously. */
+const externalSdk = (file) => ({
+  name: 'external-sdk',
+  resolveId: (source) => (source === './sdk/index.js' ? { id: file, external: true } : null),
+});
+
+/** Turns an inlined package's `require` of an outside module into an import, which a user's bundler can follow. */
+const requireAsImport = {
+  name: 'require-as-import',
+  resolveId: {
+    order: 'pre',
+    handler: (source, _, { kind }) =>
+      kind === 'require-call' && (isBuiltin(source) || source === '@opentelemetry/api') ? `\0import:${source}` : null,
+  },
+  load: (id) => (id.startsWith('\0import:') ? `export * from '${id.slice('\0import:'.length)}';` : null),
 };
 
-const sdkLicence = {
-  name: 'sdk-licence',
+const licences = {
+  name: 'licences',
   buildStart() {
-    const source = readFileSync(new URL('node_modules/@opentelemetry/sdk-trace/LICENSE', import.meta.url));
-    this.emitFile({ type: 'asset', fileName: 'LICENSE.opentelemetry', source });
+    for (const [fileName, path] of Object.entries(LICENCES)) {
+      this.emitFile({
+        type: 'asset',
+        fileName,
+        source: readFileSync(new URL(`node_modules/${path}`, import.meta.url)),
+      });
+    }
   },
 };
 
@@ -46,17 +67,32 @@ const entries = library({
   register: 'src/register/index.ts',
 });
 
-export default [
-  { ...entries, plugins: [...entries.plugins, sharedSdk], outputOptions: { dynamicImportInCjs: false } },
-  { ...commonJs, format: 'esm', entry: { 'register-loader': 'src/register/loader.ts' } },
-  // The SDK is inlined because its packages accept API 1.9 only, and as dependencies would clash with a host on 1.10.
-  {
-    ...commonJs,
-    entry: { sdk: 'src/telemetry/sdk/index.ts' },
-    define: { SENDER_THREAD_SOURCE: JSON.stringify(await senderThreadSource()) },
-    deps: { onlyBundle: [/^@opentelemetry\//] },
-    inputOptions: { resolve },
-    banner: LICENCE,
-    plugins: [sdkLicence],
+/** Small dependencies are inlined, since loading their files would double the time that an import takes. */
+const publicBuild = (format, sdkFile) => ({
+  ...entries,
+  format,
+  inputOptions,
+  outputOptions: { dynamicImportInCjs: false },
+  plugins: [...entries.plugins, externalSdk(sdkFile)],
+  deps: {
+    alwaysBundle: (id, importer) => id === '@opentelemetry/api-logs' && !/\.d\.[cm]?ts$/.test(importer),
+    onlyBundle: INLINED,
   },
+});
+
+// The SDK is inlined because its packages accept API 1.9 only, and as dependencies would clash with a host on 1.10.
+const define = { SENDER_THREAD_SOURCE: JSON.stringify(await senderThreadSource()) };
+const sdk = {
+  ...internal,
+  entry: { sdk: 'src/telemetry/sdk/index.ts' },
+  deps: { onlyBundle: INLINED },
+  banner: NOTICE,
+};
+
+export default [
+  publicBuild('esm', './sdk.mjs'),
+  publicBuild('cjs', './sdk.cjs'),
+  { ...sdk, format: 'esm', define: { ...define, __filename: 'import.meta.url' }, plugins: [requireAsImport] },
+  { ...sdk, format: 'cjs', define, plugins: [licences] },
+  { ...internal, format: 'esm', entry: { 'register-loader': 'src/register/loader.ts' } },
 ];

@@ -1,6 +1,8 @@
-import { PassThrough, Writable } from 'node:stream';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text as readAll } from 'node:stream/consumers';
 import { ConsoleReport } from '../../src/telemetry/console/report.js';
-import { callOnce, connect, REGISTER, script } from './kit/host.js';
+import { callOnce, connect, PACKAGE, REGISTER, script } from './kit/host.js';
 
 const ENV = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
 const FINISHED = 'mcp.request.finished';
@@ -12,9 +14,10 @@ function call(tool: string, ms: number, more = {}) {
 
 function print(events: [string, object][]): string {
   let text = '';
-  const report = new ConsoleReport(new Writable({ write: (chunk, _, done) => ((text += chunk), done()) }));
+  const write = (more: string) => void (text += more);
+  const report = new ConsoleReport({ coloured: false, congested: false, write, finish() {} });
   for (const [name, fields] of events) report.add(name, fields);
-  report.finish();
+  report.finish(0);
   return text;
 }
 
@@ -29,7 +32,7 @@ test('a real server shows its requests, its loop and the tables on stderr alone'
   expect(
     stderr.match(/FAILED +tools\/call fetch_page .* [\da-f]{16} {2}timeout TypeError@fetchPage:\d+$/gm),
   ).toHaveLength(3);
-  expect(stderr).toMatch(/>> LOOP +fetch_page failed the same way 3 times in .*, with identical arguments$/m);
+  expect(stderr).toMatch(/>> LOOP +fetch_page failed the same way 3 times in .*, with identical arguments\n\nTool/);
   expect(stderr).toMatch(/^fetch_page +3 +100% .* -$/m);
   expect(stderr).toMatch(/^[\da-f]{16} +3 {2}fetch_page {2}timeout +TypeError@fetchPage:\d+$/m);
 });
@@ -82,9 +85,29 @@ test('the tables stay short and still count everything', () => {
   expect(text).toMatch(/^all others +2980$/m);
 });
 
-test('a stderr that nobody reads does not fill memory', () => {
-  const unread = new PassThrough();
-  const report = new ConsoleReport(unread);
-  for (let turn = 0; turn < 50_000; turn++) report.add(FINISHED, call('a', 1));
-  expect(unread.writableLength).toBeLessThan(1.1 * 2 ** 20);
+const FLOOD = `
+  import { logs } from '@opentelemetry/api-logs';
+  await serve();
+  const record = { eventName: '${FINISHED}', attributes: ${JSON.stringify(call('a', 1))} };
+  for (let turn = 0; turn < 50000; turn++) logs.getLogger('@x/mcp-instrument').emit(record);
+  console.log('flooded');`;
+
+function flood(budgetMs: string) {
+  const env = { ...ENV, OTEL_MCP_SHUTDOWN_TIMEOUT_MS: budgetMs };
+  const child = spawn(process.execPath, [...REGISTER, ...script(FLOOD)], { cwd: PACKAGE, env, timeout: 50_000 });
+  child.stdin.end();
+  return child;
+}
+
+test('a stderr that nobody reads neither blocks the server nor holds the process', async () => {
+  expect(await once(flood('100'), 'exit')).toEqual([0, null]);
+});
+
+test('a late reader misses lines, is told so, and gets the whole summary', async () => {
+  const child = flood('30000');
+  await once(child.stdout, 'data');
+  const stderr = await readAll(child.stderr);
+  const leftOut = Number(/^(\d+) lines were left out/m.exec(stderr)?.[1]);
+  expect(stderr.match(/ ok /g)).toHaveLength(50_000 - leftOut);
+  expect(stderr).toMatch(/^a +50000 +0% /m);
 });

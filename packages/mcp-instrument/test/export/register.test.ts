@@ -90,10 +90,15 @@ test('an explicit call and its options win', async () => {
   expect(span.attributes['gen_ai.tool.call.arguments']).toBe('{"message":"hello"}');
 });
 
+// A debugger is told of every script that has been loaded, whether as ESM or as CommonJS.
 const REPORT = `
-  const { createRequire } = await import('node:module');
+  const session = new (await import('node:inspector')).Session(), scripts = [];
+  session.connect();
+  session.on('Debugger.scriptParsed', ({ params }) => scripts.push(params.url));
+  session.post('Debugger.enable');
+  session.disconnect();
   console.error(JSON.stringify({
-    sdk: Object.keys(createRequire(process.cwd() + '/').cache).filter((file) => /sdk\\.cjs|opentelemetry.sdk|grpc/.test(file)),
+    sdk: scripts.flatMap((url) => url.match(/dist.sdk\\.[cm]js|opentelemetry.sdk|grpc-js/) ?? []),
     handlers: ['SIGINT', 'SIGTERM', 'beforeExit'].filter((name) => process.listenerCount(name)),
     opened,
   }));`;
@@ -116,7 +121,7 @@ test.each([
 test('the same probe sees the SDK when export is on', async () => {
   const env = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
   const { stderr } = await launch([...REGISTER, ...script(`${WATCH}await serve();${REPORT}`)], env).stop();
-  expect(JSON.parse(stderr).sdk).toEqual([join(realpathSync(PACKAGE), 'dist/sdk.cjs')]);
+  expect(JSON.parse(stderr).sdk).toEqual(['dist/sdk.cjs']);
 });
 
 test('a required session id that is invalid stops the start, without showing it', async () => {

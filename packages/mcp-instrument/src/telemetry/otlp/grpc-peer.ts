@@ -12,7 +12,7 @@ function resolvesGrpc(from: string): boolean {
 
 /** The file from which the optional peer resolves: this one, or the server's when we are installed apart from it. */
 export function findGrpcPeer(): string | undefined {
-  // A user's bundler may have put this CommonJS file into an ES module.
+  // The ES build has `import.meta.url` here, and a user's bundler may leave either undefined.
   const here = typeof __filename === 'string' ? [__filename] : [];
   const from = [...here, resolve(process.argv[1] ?? 'index.js')].find(resolvesGrpc);
   if (!from) {

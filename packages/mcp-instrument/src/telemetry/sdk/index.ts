@@ -1,6 +1,7 @@
-// Loaded only when export is on. The build makes it dist/sdk.cjs, with the OpenTelemetry SDK inlined.
+// Loaded only when export is on. The build makes it dist/sdk.*, with the OpenTelemetry SDK inlined.
 import { defaultResource, resourceFromAttributes } from '@opentelemetry/resources';
 import { ConsoleReport } from '../console/report.js';
+import { Stderr } from '../console/stderr.js';
 import { DISABLED, running, type Telemetry } from '../handle.js';
 import { findGrpcPeer } from '../otlp/grpc-peer.js';
 import type { Destination } from '../otlp/messages.js';
@@ -59,7 +60,7 @@ export function startExport(branding: Branding): Telemetry {
     health.exported(destination, failure),
   );
   const wiring = { env, resource, sender, health };
-  const report = toConsole ? new ConsoleReport(process.stderr) : undefined;
+  const report = toConsole ? new ConsoleReport(new Stderr()) : undefined;
   provideContext();
   const pipelines = [...routes].map(([signal, destination]) => START[signal](wiring, destination, report));
   return (running.telemetry = run(wiring, pipelines, report));

@@ -43,9 +43,9 @@ export function run({ env, sender, health }: Wiring, pipelines: Pipeline[], repo
     for (const hook of [...processState.beforeExit]) guard('Ending open spans', hook);
   }
 
-  function close() {
+  function close(deadline: number) {
     unwatch();
-    guard('Printing the summary', () => report?.finish());
+    guard('Printing the summary', () => report?.finish(deadline));
     for (const pipeline of pipelines) pipeline.close();
     sender.close();
     processState.exporters = running.telemetry = undefined;
@@ -60,7 +60,7 @@ export function run({ env, sender, health }: Wiring, pipelines: Pipeline[], repo
     await until(finalDeadline - budgetMs / 2, settled());
     events.ended();
     await flush(finalDeadline);
-    close();
+    close(finalDeadline);
   }
 
   async function forceFlush() {
@@ -91,7 +91,7 @@ export function run({ env, sender, health }: Wiring, pipelines: Pipeline[], repo
       drain();
       sender.block(finalDeadline);
       sender.reportLate();
-      close();
+      close(finalDeadline);
     },
   });
 
