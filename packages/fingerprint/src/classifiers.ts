@@ -50,7 +50,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /SyntaxError|(?:Pars(?:er?|ing)|Scanner|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR|codec can't/,
     wording:
-      /unexpected (?:token|end|character)|(?:valid|in|malformed|bad|after|to) json|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line <\*>,? col/,
+      /unexpected (?:token|end|character|close)|(?:valid|in|malformed|bad|after|to) json|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line:? <\*>,? col/,
   },
   {
     name: 'internal',

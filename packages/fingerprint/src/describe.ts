@@ -59,9 +59,14 @@ function describeChain(chain: Chain): Description {
 function describeLink({ text, code, status }: Link): string {
   const message = settle(text);
   let details = '';
-  if (code && !message.includes(code)) details += ` (code ${code})`;
-  if (status && !message.includes(status)) details += ` (status ${status})`;
+  if (code && !mentions(message, code)) details += ` (code ${code})`;
+  if (status && !mentions(message, status)) details += ` (status ${status})`;
   return details ? `${message} ${settle(details)}`.trimStart() : message;
+}
+
+function mentions(message: string, code: string): boolean {
+  const at = message.indexOf(code);
+  return at >= 0 && !/\w/.test(message.charAt(at - 1) + message.charAt(at + code.length));
 }
 
 /** Spells an error as `String(err)` does, so that it reads the same thrown and returned as text. */

@@ -95,7 +95,7 @@ function membersOf(value: unknown): unknown[] | undefined {
   if (!hasFields(value)) return undefined;
 
   const { errors } = value;
-  // Zod's `errors` repeats its `issues`, which are already its message.
+  // Zod's `errors` repeats its `issues`, which are already its message. Spreading fills the holes of a sparse array.
   return Array.isArray(errors) && !Array.isArray(value.issues)
     ? [...(errors as unknown[]).slice(0, MAX_MEMBERS)]
     : undefined;

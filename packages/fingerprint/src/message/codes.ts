@@ -14,10 +14,10 @@ export interface Place {
   readonly first: boolean;
 }
 
-const MAX_CODE_LENGTH = 48;
-/** Short numbers, SQLSTATEs, HRESULTs, and prefixed or constant codes. */
+const MAX_CODE_LENGTH = 64;
+/** Numbers, `auth/no-user`, SQLSTATEs, HRESULTs, and prefixed or constant codes. */
 const ANY_CODE =
-  /^(?:[#-]?\d{1,5}|[\dA-Z]{5}|0x[\da-fA-F]{1,8}|[A-Za-z]{1,8}[-_]?\d{1,6}|[a-z]+_[a-z_]*\d{1,3}[a-z_]*|[A-Z]+_[A-Z\d_]+)$/;
+  /^(?:[#-]?\d{1,10}|[a-z-]+\/[a-z-]+|[\dA-Z]{5}|0x[\da-fA-F]{1,8}|[A-Za-z]{1,8}[-_]?\d{1,6}|[a-z]+_[a-z_]*\d{1,3}[a-z_]*|[A-Z]+_[A-Z\d_]+)$/;
 /** Codes that are known by their spelling: JSON-RPC's, Node's, and those of compilers and databases. */
 const EVIDENT_CODE =
   /^(?:-32\d{3}|(?:ERR|ER|UND_ERR)_[A-Z\d_]+|(?:ORA-|PLS-|TNS-|NJS-|TS|CS|MSB|PGRST|AADSTS|SQL)\d{3,6}|E11000|SIGUSR\d|HTTP\/\d(?:\.\d)?)$/;
@@ -25,7 +25,7 @@ const LETTERED = /^[A-Z]{1,2}\d{3,5}$/;
 const SIGNED = /^[#-]\d{1,5}$/;
 /** Codes that are somebody's data. */
 const DATA_CODE =
-  /(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired)[ _-]?code\W{1,4}$/i;
+  /(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired|wrong|incorrect|your|the)[ _-]?code\W{1,4}$/i;
 const ERROR_BEFORE = /err(?:or)?[ (#[]{1,2}$/i;
 /** gRPC's `14 UNAVAILABLE:`, and the `(1062, "Duplicate entry")` of Python's drivers. */
 const EXPLAINED = /^(?: [A-Z_]{4,}:|, ["'])/;
@@ -44,10 +44,12 @@ const REASONS: ReadonlyMap<string, string | undefined> = new Map(
     .map((row) => [row.slice(0, 3), row.slice(4) || undefined]),
 );
 
-/** Whether a token that holds a digit is a status or an error code, which tell failures apart. */
+/** Whether a token that looks like a value is a status or an error code, which tell failures apart. */
 export function isCode(word: string, place: Place): boolean {
   const { token, next, cue } = place;
   if (word.length > MAX_CODE_LENGTH) return false;
+  // `(code …)` is how the `code` of an error is written into its message, so any spelling counts.
+  if (cue & Role.Code && place.text[token.end] === ')' && before(place).endsWith('(code ')) return true;
   if (cue & Role.Code && ANY_CODE.test(word))
     return !DATA_CODE.test(before(place)) && !(next && isMeasure(place, next));
 

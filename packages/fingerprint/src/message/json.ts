@@ -24,6 +24,7 @@ const USES = new Map<string, Use>(
 /** Keys that ordinary data has too. They alone do not make a body inside a sentence an error. */
 const COMMON_KEYS = new Set('description title summary text type kind name path field column'.split(' '));
 const ECHO_BEFORE = /(?:value|input)=$|(?:value|payload|record|row|document):? $/i;
+const COMPLAINT = /^(?:(?:is )?(?:required|invalid|missing)\b|(?:must|should|expected|can't be) )/i;
 const SENTENCE = /^[A-Za-z]\D* /;
 
 const useOf = memoize(
@@ -142,7 +143,10 @@ function describe(leaves: readonly Leaf[], alone: boolean): string {
       fields += `\nfield '${value}'`;
     } else if (use !== 'data') messages += `\n${value}`;
     // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.
-    else if (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
+    else if (
+      COMPLAINT.test(value) ||
+      (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
+    )
       messages += `\nfield '${key}' ${value}`;
     else continue;
     isError ||= !COMMON_KEYS.has(key);

@@ -30,7 +30,7 @@ const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const PYTHON_FRAME = /^ +File "[^"]*", line \d+(?:, in (\S+))?/;
 /** A stack frame of JavaScript, Java or .NET, or a numbered line of source. */
-const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||:  )|\| |LINE \d+:)/;
+const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||: {2})|\| |LINE \d+:)/;
 const POINTER = /^[\s|~-]*\^[\s^~-]*$/;
 const MAX_LINES = 128;
 const MAX_EXCERPT_LINES = 4;

@@ -2,16 +2,17 @@ import { after, isCode } from './codes.js';
 import { Cursor, SAID_OF_NAME } from './cursor.js';
 import { judgeQuoted } from './quoted.js';
 import { asModule, asName, isFieldPath, isFileOrHost, isTerm } from './shapes.js';
-import { Gap, Has, MASK, MAX_TOKENS, tokenize } from './tokens.js';
+import { Gap, Has, MASK, tokenize } from './tokens.js';
 import { Role } from './vocabulary.js';
 import { judgeWord } from './words.js';
 
 const LETTERS = Has.Lower | Has.Upper;
+const COMPLAINT = /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected \w+,/;
 const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
-export function maskLine(text: string): string {
-  const tokens = tokenize(text);
+export function maskLine(text: string, maxTokens: number): string {
+  const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
   const at = new Cursor(text, first);
@@ -31,7 +32,7 @@ export function maskLine(text: string): string {
     }
     at.depart(masked);
   }
-  return out + text.slice(copied, tokens.length < MAX_TOKENS ? text.length : at.token.end);
+  return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
 }
 
 /** The replacement of the current token; `undefined` leaves it as it is. */
@@ -49,7 +50,7 @@ function judge(at: Cursor): string | undefined {
 function judgeValue(at: Cursor): string | undefined {
   const { token, cue, word } = at;
   const { has } = token;
-  if (has & Has.Digit && isCode(word, at)) return undefined;
+  if ((has & Has.Digit || cue & Role.Code) && isCode(word, at)) return undefined;
   if (!(has & LETTERS)) return MASK;
   if (cue & Role.Module && has & (Has.Slash | Has.Symbol)) return asModule(word) ?? MASK;
   if (has & Has.Colon) return MASK;
@@ -58,8 +59,15 @@ function judgeValue(at: Cursor): string | undefined {
   const named =
     has & Has.Slash
       ? SAID_OF_NAME.test(after(at)) && !isFileOrHost(word)
-      : (cue & Role.Name && !(has & Has.Dash)) || (has & Has.Dot && isFieldPath(word));
+      : ((cue & Role.Name || isSchemaPath(at)) && !(has & Has.Dash)) || (has & Has.Dot && isFieldPath(word));
   return (named ? asName(word) : undefined) ?? MASK;
+}
+
+/** A schema validator names the field before its complaint, `line2: Required`, or after it, `Required at line2`. */
+function isSchemaPath(at: Cursor): boolean {
+  const { text, token, next } = at;
+  if (next && next.gap & Gap.Colon && text.slice(next.start, next.start + 16).search(COMPLAINT) === 0) return true;
+  return (at.cue & Role.Introduces) !== 0 && text.startsWith('at ', token.start - 3) && COMPLAINT.test(text);
 }
 
 /** Whether a compound of letters is a file, a host or an id. */
@@ -68,7 +76,7 @@ function isOpaque(at: Cursor): boolean {
   if (token.has & Has.Dot && isFileOrHost(word)) {
     const member =
       (token.gap & ~Gap.Open) === Gap.Close || cue & (Role.Name | Role.Module) || SAID_OF_NAME.test(after(at));
-    if (!member) return true;
+    if (!member && !isSchemaPath(at)) return true;
   }
   // `SKU-QWERTY`, unlike the header `X-API-KEY`.
   return (token.has & ~Has.Underscore) === (Has.Upper | Has.Hump | Has.Dash) && token.roles === 0 && !(cue & Role.Name);

@@ -10,6 +10,7 @@ export const MAX_BUDGET = 768;
 const WINDOW_FACTOR = 4;
 /** What starting a line is charged, in characters. */
 const LINE_COST = 12;
+const CHARS_PER_TOKEN = 8;
 const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
 /** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
@@ -33,19 +34,24 @@ export function settle(masked: string): string {
 
 /** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
 export function maskText(message: string, budget: number): string {
-  if (message.length <= budget >> 1 && isPlainLine(message)) return cut(maskLine(message), budget >> 1);
-  const seen: string[] = [];
-  let out = '';
+  // Less is kept than is read, so that where the reading stopped does not show.
+  const kept = budget >> 1;
+  const maxTokens = Math.ceil(budget / CHARS_PER_TOKEN);
+  if (message.length <= kept && isPlainLine(message)) return cut(maskLine(message, maxTokens), kept);
+
+  const lines: string[] = [];
   let left = budget;
   for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR))) {
     const text = line.trim();
     if (!text) continue;
-    const masked = maskLine(cut(text, left));
-    if (!seen.includes(masked)) out = seen.push(masked) === 1 ? masked : `${out} ${masked}`;
+    // Where a later line would be cut depends on the values before it.
+    if (text.length > left && lines.length > 0 && text.length <= kept) break;
+    const masked = maskLine(cut(text, left), maxTokens);
+    if (!lines.some((earlier) => repeats(masked, earlier))) lines.push(masked);
     left -= text.length + LINE_COST;
     if (left <= 0) break;
   }
-  return cut(out, budget >> 1);
+  return cut(lines.join(' '), kept);
 }
 
 /** Weighing letters is too slow for every word of every occurrence, and few ids hold no digit. */
@@ -70,12 +76,20 @@ function cut(text: string, length: number): string {
   return text.slice(0, end > 0 ? end : length).trimEnd();
 }
 
+function repeats(line: string, earlier: string): boolean {
+  return line.length < MIN_CLAUSE_LENGTH ? earlier === line : earlier.includes(line);
+}
+
 /** One fault in every item of a list is the same failure however long the list is. */
 function withoutRepeats(line: string): string {
   if (line.length < 3 * MIN_CLAUSE_LENGTH) return line;
   let out = '';
+  let dropped = false;
   for (const clause of line.split(CLAUSE_END)) {
-    if (clause.length < MIN_CLAUSE_LENGTH || !out.includes(clause.slice(2))) out += clause;
+    // The last clause may be the stump of a repeat.
+    const mayRepeat = clause.length >= MIN_CLAUSE_LENGTH || (dropped && line.endsWith(clause));
+    if (mayRepeat && out.includes(clause.slice(2))) dropped = true;
+    else out += clause;
   }
   return out;
 }

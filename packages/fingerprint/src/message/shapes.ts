@@ -13,6 +13,7 @@ const FILE_OR_HOST = new RegExp(
 );
 const NAME = /^[-@#:./]{0,3}[\p{L}_$][\p{L}\p{M}\d_$./[\]-]*$/u;
 const ABSOLUTE_PATH = /^(?:[/\\]|[A-Za-z]:|file:)/;
+const OPTION_USAGE = /^(?:-\w, )?(--?[a-z-]+) [<[].*/;
 const INDEX = /[./]\d+(?=[./]|$)|(?<=\[)\d+(?=\])/g;
 const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*$/i;
 /** Names hold at most one short number: `line2`, `sha256`, `email_1`. */
@@ -55,6 +56,6 @@ export function asModule(text: string): string | undefined {
 }
 
 const nameIn = memoize((text) => {
-  const name = text.replace(INDEX, '');
+  const name = text.replace(INDEX, '').replace(OPTION_USAGE, '$1');
   return NAME.test(name) && !NUMBERED.test(name) && !isRandom(name) ? name : '';
 });

@@ -4,9 +4,6 @@ import { EMPTY_HASH, extendHash, Role, rolesOf } from './vocabulary.js';
 /** What stands for anything that varies. One mark for all kinds, since one slot may hold a number, then a date. */
 export const MASK = '<*>';
 
-/** The most tokens that are read from one line. */
-export const MAX_TOKENS = 96;
-
 /** The kinds of character in a token. */
 export const Has = {
   Lower: 1 << 0,
@@ -120,13 +117,13 @@ function within(code: number, first: number, last: number): boolean {
   return code >= first && code <= last;
 }
 
-/** Splits one line into tokens, in one pass. */
-export function tokenize(text: string): Token[] {
+/** Splits one line into at most `limit` tokens, in one pass. */
+export function tokenize(text: string, limit: number): Token[] {
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
   let gap = 0;
-  for (let at = 0; at < text.length && tokens.length < MAX_TOKENS;) {
+  for (let at = 0; at < text.length && tokens.length < limit;) {
     const code = text.charCodeAt(at);
     let token: Token | undefined;
     if (code === 0x20) {

@@ -48,6 +48,8 @@ export const Role = {
   Address: 1 << 22,
   /** Followed by what something is called: `entity named Alice`. */
   Naming: 1 << 23,
+  /** Followed by the input, at the end of a rejection: `cannot parse a URL from banana`. */
+  Source: 1 << 24,
 } as const;
 
 const WORDS: Readonly<Record<keyof typeof Role, string>> = {
@@ -99,7 +101,8 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     exist exists parse convert valid duplicate resolve find`,
   Introduces: `expected expecting missing required requires require at in on of or and into from either one path
     destructure`,
-  Names: `claim object field property argument parameter option header attribute column must should required
+  Names: `claim object field property argument parameter option header attribute column command operator method function
+    table type module flag variable must should required
     expected`,
   Date: `jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september
     october november december mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
@@ -111,6 +114,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
   Setting: 'op operation action event kind phase stage step state level syscall command cmd service component',
   Outcome: 'found unauthorized forbidden denied unavailable rejected refused request gateway limited conflict api',
   Beneficiary: 'for',
+  Source: 'from',
   Naming: 'name named called',
 };
 

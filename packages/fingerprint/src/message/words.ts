@@ -21,7 +21,8 @@ export function judgeWord(at: Cursor): string | undefined {
     const afterNumber = at.afterMask && token.gap === Gap.Space;
     if (roles & Role.Unit && afterNumber) return MASK;
     if (roles & Role.Date && isInDate(at, afterNumber)) return MASK;
-    if (roles & Role.Counted && afterNumber && token.has === Has.Lower) return pluralOf(at.word);
+    if (roles & Role.Counted && afterNumber && token.has === Has.Lower && at.next?.gap !== Gap.Equals)
+      return pluralOf(at.word);
   }
   return roles & Role.Address || isEchoed(at) ? MASK : undefined;
 }
@@ -45,6 +46,8 @@ function isEchoed(at: Cursor): boolean {
   if (cue & Role.Entity && !(cue & Role.Name)) return isInstance(at);
   if (cue & Role.Value) return (endsClause(at) || isConverted(at)) && !isProse(at);
   if (cue & Role.Host) return LOOKUP_BEFORE.test(at.text.slice(Math.max(0, token.start - 10), token.start));
+  if (cue & Role.Source)
+    return (at.clause & Role.Rejects) !== 0 && at.next === undefined && token.has === Has.Lower && !isProse(at);
   if (cue & Role.Beneficiary) return ADDRESS_AFTER.test(after(at));
   // The rest of a proper name: `customer John Smith`.
   return at.afterMask && token.has === CAPITALISED && previous.has === CAPITALISED && !isProse(at);

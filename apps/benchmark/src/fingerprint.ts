@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import { computeFingerprint } from '@x/fingerprint';
+import { loadGroups } from '../../../packages/fingerprint/test/failures/load.js';
+
+const FAILURES = new URL('../../../packages/fingerprint/test/failures/', import.meta.url);
+const ROUNDS = 15;
+const CALLS_PER_ROUND = 10_000;
+const HOSTILE_CALLS = 2000;
+const WARM_UP_CALLS = 300;
+const CONTEXT = { toolName: 'search' };
+
+/** Prints the cost of a fingerprint beside that of a bare SHA-256, and its p99 on hostile input. */
+export function benchFingerprint(): void {
+  const recorded = ['call-sites', 'same-site']
+    .flatMap((file) => loadGroups(new URL(`${file}.jsonl`, FAILURES)))
+    .flatMap(({ values }) => values);
+  const calls = Array.from({ length: CALLS_PER_ROUND }, (_, i) => i);
+
+  printRow('Fingerprints', 'µs', 'sha256 µs', 'ratio');
+  compare(
+    'recorded failures',
+    calls.map((i) => recorded[i % recorded.length]),
+  );
+  compare(
+    'a short text, new id each time',
+    calls.map((i) => toolError(`User ${i} not found`)),
+  );
+  compare(
+    'a short text, never seen before',
+    calls.map((i) => toolError(`Cannot ${newWord(i)} item ${i}`)),
+  );
+
+  console.log();
+  printRow('Hostile input', 'p50 µs', 'p99 µs');
+  for (const [name, create] of hostileInputs()) printRow(name, ...percentiles(create));
+}
+
+function compare(name: string, values: readonly unknown[]): void {
+  const texts = values.map(textOf);
+  let ours = Infinity;
+  let bare = Infinity;
+  // The best of interleaved rounds, so that a busy machine slows both alike.
+  for (let round = 0; round < ROUNDS; round++) {
+    ours = Math.min(
+      ours,
+      cpuPerCall(values, (value) => computeFingerprint(value, CONTEXT)),
+    );
+    bare = Math.min(
+      bare,
+      cpuPerCall(texts, (text) => createHash('sha256').update(text).digest('hex')),
+    );
+  }
+  printRow(name, ours.toFixed(2), bare.toFixed(2), `${(ours / bare).toFixed(1)}x`);
+}
+
+function cpuPerCall<T>(inputs: readonly T[], call: (input: T) => unknown): number {
+  const start = process.cpuUsage();
+  for (const input of inputs) call(input);
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / inputs.length;
+}
+
+/** Each starts with a new word where it can, so that nothing is remembered from the call before. */
+function hostileInputs(): [string, (call: number) => unknown][] {
+  const huge = flat('row 17 of "data" is bad, '.repeat(400_000));
+  let deep = new Error('root');
+  for (let i = 0; i < 10_000; i++) deep = new Error(`layer ${i}`, { cause: deep });
+  const cyclic = new Error('first');
+  cyclic.cause = new Error('second', { cause: cyclic });
+  const dense = (call: number) => ({ message: flat(`${newWord(call)} ${'user bob '.repeat(200)}`), status: 500 });
+  const repeated = (unit: string) => (call: number) =>
+    toolError(flat(`${newWord(call)} ${unit.repeat(8000 / unit.length)}!`));
+
+  return [
+    ['10 MB message', () => new Error(huge)],
+    ['10,000 causes', (call) => new Error(newWord(call), { cause: deep })],
+    ['cyclic causes', (call) => new Error(newWord(call), { cause: cyclic })],
+    ['backtracking bait: a.a.a.', repeated('a.')],
+    ["backtracking bait: 'a 'a", repeated("'a ")],
+    ['backtracking bait: {"a":{"a":', repeated('{"a":')],
+    ['a value in every token', repeated('user bob ')],
+    [
+      'an aggregate of such errors',
+      (call) => new AggregateError(Array.from({ length: 8 }, (_, i) => dense(call * 8 + i))),
+    ],
+  ];
+}
+
+function percentiles(create: (call: number) => unknown): string[] {
+  const times = Array.from({ length: WARM_UP_CALLS + HOSTILE_CALLS }, (_, call) => {
+    const value = create(call);
+    const start = performance.now();
+    computeFingerprint(value, CONTEXT);
+    return (performance.now() - start) * 1000;
+  });
+  const sorted = times.slice(WARM_UP_CALLS).sort((a, b) => a - b);
+  return [0.5, 0.99].map((share) => (sorted[Math.floor(sorted.length * share)] ?? NaN).toFixed(0));
+}
+
+function toolError(text: string) {
+  return { isError: true, content: [{ type: 'text', text }] };
+}
+
+function textOf(value: unknown): string {
+  if (value instanceof Error) return value.stack ?? '';
+  return (value as ReturnType<typeof toolError>).content.map(({ text }) => text).join('\n');
+}
+
+/** A different word for each number, short enough not to be masked as an id. */
+function newWord(index: number): string {
+  return index.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'.charAt(Number(digit)));
+}
+
+/** The engine joins a concatenation when it is first read, which is the caller's cost and not ours. */
+function flat(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+function printRow(name: string, ...cells: string[]): void {
+  console.log(name.padEnd(34) + cells.map((cell) => cell.padStart(11)).join(''));
+}

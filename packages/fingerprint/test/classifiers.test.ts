@@ -1,0 +1,67 @@
+import { computeFingerprint, DEFAULT_CLASSIFIERS } from '../src/index.js';
+import { errorWith, toolError } from './values.js';
+
+const CASES: [string, unknown][] = [
+  ['validation', errorWith('Nope', [], { name: 'ZodError' })],
+  ['validation', '"email" is required'],
+  ['validation', { code: -32602, message: 'Nope' }],
+  ['timeout', 'network request timed out'],
+  ['timeout', new DOMException('Aborted', 'TimeoutError')],
+  ['network', errorWith('Invalid state', [], { cause: errorWith('Gone', [], { code: 'ECONNRESET' }) })],
+  ['network', 'getaddrinfo ENOTFOUND db'],
+  ['auth', errorWith('invalid token', [], { status: 401 })],
+  ['auth', toolError('HTTP 401: invalid token')],
+  ['auth', errorWith('Nope', [], { code: 'EPERM' })],
+  ...[
+    'Unauthorized',
+    'Forbidden',
+    'Permission denied',
+    'Access denied',
+    'Not authorized',
+    'Insufficient permissions',
+    'Invalid API key',
+  ].map((text): [string, unknown] => ['auth', text]),
+  ['dependency', errorWith('Nope', [], { response: { status: 502 } })],
+  ['dependency', "Cannot find module 'sharp'"],
+  ['serialization', 'Unexpected token } in JSON'],
+  ['serialization', 'Invalid JSON'],
+  ['internal', "Cannot read properties of undefined (reading 'timeout')"],
+  ['internal', 'User 401 not found'],
+  ['internal', null],
+];
+
+test.each(CASES)('%s is the category of %p, and the first default classifier that matches it', (category, err) => {
+  expect(computeFingerprint(err).category).toBe(category);
+  expect(DEFAULT_CLASSIFIERS.find((classifier) => classifier.match(err, {}))?.name).toBe(category);
+});
+
+test('the default classifiers come in a fixed order', () => {
+  expect(DEFAULT_CLASSIFIERS.map(({ name }) => name).join(' ')).toBe(
+    'validation timeout network auth dependency serialization internal',
+  );
+  expect(Object.isFrozen(DEFAULT_CLASSIFIERS)).toBe(true);
+});
+
+test('a default classifier can be given priority', () => {
+  const classifiers = DEFAULT_CLASSIFIERS.filter(({ name }) => name === 'network');
+  expect(computeFingerprint('network request timed out', {}, { classifiers }).category).toBe('network');
+});
+
+test('a custom classifier runs first, sees the value and context, and changes the fingerprint', () => {
+  const result = toolError('Invalid card');
+  const match = jest.fn(() => true);
+  const custom = computeFingerprint(result, { toolName: 'pay' }, { classifiers: [{ name: 'billing', match }] });
+  expect(match).toHaveBeenCalledWith(result, { toolName: 'pay', origin: 'tool_error' });
+  expect(custom.category).toBe('billing');
+  expect(custom.fingerprint).not.toBe(computeFingerprint(result, { toolName: 'pay' }).fingerprint);
+});
+
+test('a classifier that throws or is malformed is skipped', () => {
+  const broken = {
+    name: 'broken',
+    match: () => {
+      throw new Error('Bug');
+    },
+  };
+  expect(computeFingerprint('timed out', {}, { classifiers: [broken, null as any] }).category).toBe('timeout');
+});
