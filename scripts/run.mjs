@@ -40,6 +40,7 @@ const tasks = {
     pack();
     run([...exec, 'jest', ...rest]);
   },
+  soak: () => run(['node', '--expose-gc', 'packages/mcp-instrument/test/fixtures/soak.mjs', ...rest]),
   bench() {
     run(['npm', 'ci', '--ignore-scripts'], { quiet: true, cwd: 'apps/benchmark/peers' });
     run(['node', 'apps/benchmark/dist/main.mjs', ...rest]);

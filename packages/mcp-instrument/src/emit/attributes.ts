@@ -18,7 +18,7 @@ export function idAttributes({ request, source }: Subject): Attributes {
 /** `undefined` where there is nothing to say, as for most calls. */
 export function analysisAttributes({ failure, fingerprint, cost, taskStatus }: Analysis): Attributes | undefined {
   if (!failure && !cost && !taskStatus) return undefined;
-  const attributes = fingerprint ? toSpanAttributes(fingerprint) : {};
+  const attributes: Attributes = fingerprint ? toSpanAttributes(fingerprint) : {};
   if (failure) attributes[A.CHANNEL] = failure.kind.channel;
   if (taskStatus) attributes[A.TASK_STATUS] = taskStatus;
   if (!cost) return attributes;

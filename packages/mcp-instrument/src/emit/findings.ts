@@ -25,7 +25,7 @@ function announceLoop({ tool, loop, fingerprint }: Of<'loop'>): Announcement {
     [A.ORIGIN]: fingerprint.origin,
     [A.LOOP_KIND]: loop.kind,
   };
-  const attributes = toSpanAttributes(fingerprint);
+  const attributes: Attributes = toSpanAttributes(fingerprint);
   attributes[A.TOOL_NAME] = tool;
   attributes[A.LOOP_KIND] = loop.kind;
   attributes[A.LOOP_LENGTH] = loop.length;

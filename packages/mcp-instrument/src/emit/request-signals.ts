@@ -3,7 +3,7 @@ import type { Attributes, Context, Span, SpanContext } from '@opentelemetry/api'
 import { SeverityNumber, type Logger } from '@opentelemetry/api-logs';
 import { ATTRIBUTE_KEYS as A, EVENT_NAMES, type EventName } from '@x/otel-attributes';
 import type { Analysis, Finding, Subject } from '../analyse/analysis.js';
-import { guard } from '../diagnostics.js';
+import { askHost, guard } from '../diagnostics.js';
 import type { Ending } from '../tap/record.js';
 import { analysisAttributes, idAttributes } from './attributes.js';
 import { exceptionOf, requestContent, resultContent } from './content.js';
@@ -130,7 +130,7 @@ export class RequestSignals {
     severityText: 'DEBUG' | 'INFO' | 'WARN' | 'ERROR',
     ...parts: (Attributes | undefined)[]
   ): void {
-    guard(LOGGER, () =>
+    askHost(LOGGER, () =>
       this.#logger?.emit({
         eventName,
         // Some backends do not show an event's name yet.

@@ -16,6 +16,8 @@ let cleanups = [];
 afterEach(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup();
   cleanups = [];
+  // Lets servers see that their clients have gone, before the next test starts to record.
+  await new Promise((resolve) => setTimeout(resolve, 5));
 });
 
 /** Serves HTTP on loopback. A bearer token stands in for auth middleware: it is the JSON of its own `authInfo`. */
@@ -28,8 +30,9 @@ async function listen(handle) {
     void handle(req, res);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  cleanups.push(() => server.close().closeAllConnections());
-  return { url: new URL(`http://127.0.0.1:${(server.address() as any).port}/mcp`), statuses };
+  const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  cleanups.push(stop);
+  return { url: new URL(`http://127.0.0.1:${(server.address() as any).port}/mcp`), statuses, stop };
 }
 
 /** The two ends of a stdio pipe, in this process. */
@@ -46,10 +49,9 @@ function pipe(Transport) {
   return { far: new Transport(stdin, stdout), near };
 }
 
-const overHttp = (sdk, { url, statuses }) => ({
-  url,
-  statuses,
-  transport: (headers) => new sdk.HttpClientTransport(url, { requestInit: { headers } }),
+const overHttp = (sdk, http) => ({
+  ...http,
+  transport: (headers) => new sdk.HttpClientTransport(http.url, { requestInit: { headers } }),
 });
 
 const stdio = (Transport) => async (_make, attach) => {

@@ -50,15 +50,14 @@ export class Link {
           resolve(reply);
         },
         () => {
-          if (this.#inFlight.has(command)) this.giveUp();
+          if (this.#inFlight.has(command)) this.#giveUp();
         },
       );
     });
   }
 
   /** Fails everything in flight and stays down until a probe succeeds. */
-  giveUp(): void {
-    if (this.#down) return;
+  #giveUp(): void {
     this.#down = true;
     const reason = new Error('The store is down.');
     for (const command of this.#inFlight) command.reject(reason);
@@ -73,7 +72,7 @@ export class Link {
       clearInterval(this.#watchdog);
       this.#watchdog = undefined;
     } else if (this.#ticks - oldest.tick > PATIENCE_TICKS) {
-      this.giveUp();
+      this.#giveUp();
     }
   }
 

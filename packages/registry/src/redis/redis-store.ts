@@ -1,25 +1,18 @@
 import { MemoryStore } from '../memory-store.js';
 import type { Eventually, Pool, StatePool, Step, Store } from '../store.js';
+import { Batches } from './batches.js';
 import { decode, encode, keyOf, PROBE_KEY, ttlOf } from './format.js';
 import { Link, type RedisClient } from './link.js';
 import { ADD, READ, SWAP } from './scripts.js';
 
-const MAX_WAITING = 1000;
 const MAX_SWAPS = 16;
 
-/** Amounts for one key that travel as one command. */
-interface Batch {
-  sum: number;
-  /** The total before any of them. */
-  readonly before: Promise<number>;
-}
-
 class RedisStore implements Store {
-  #waiting = 0;
   readonly #link: Link;
   readonly #local = new MemoryStore();
-  readonly #lastInLine = new Map<string, Promise<unknown>>();
-  readonly #batches = new Map<string, Batch>();
+  // Apart, so that a burst of steps cannot crowd out money.
+  readonly #steps = new Batches<unknown, readonly unknown[]>();
+  readonly #amounts = new Batches<number, number>();
 
   constructor(client: RedisClient) {
     this.#link = new Link(client, PROBE_KEY);
@@ -31,70 +24,52 @@ class RedisStore implements Store {
     step: Step<State, Finding>,
   ): Eventually<readonly Finding[]> {
     const locally = () => this.#local.step(pool, key, step);
-    if (!this.#accepts()) return locally();
+    if (this.#link.down) return locally();
     const name = keyOf(pool, key);
-    return this.#inTurn(name, () => this.#swap(pool, name, step)).catch(locally);
+    const shared = this.#steps.join(name, step, (steps) => this.#swap(pool, name, steps as (typeof step)[]));
+    return (shared as Promise<readonly Finding[]> | undefined)?.catch(locally) ?? locally();
   }
 
   add(pool: Pool, key: string, amount: number): Eventually<number> {
     const locally = () => this.#local.add(pool, key, amount);
-    if (!this.#accepts()) return locally();
+    if (this.#link.down) return locally();
     const name = keyOf(pool, key);
-    const batch = this.#batches.get(name) ?? this.#openBatch(pool, name);
-    const upToThis = (batch.sum += amount);
-    return batch.before.then((before) => before + upToThis, locally);
+    return this.#amounts.join(name, amount, (amounts) => this.#sum(pool, name, amounts))?.catch(locally) ?? locally();
   }
 
   trouble(): 'store_down' | undefined {
-    return this.#link.down ? 'store_down' : undefined;
+    return this.#link.down || this.#steps.overflowed || this.#amounts.overflowed ? 'store_down' : undefined;
   }
 
-  #accepts(): boolean {
-    if (this.#waiting > MAX_WAITING) this.#link.giveUp();
-    return !this.#link.down;
+  /** Gives the running total after each amount. */
+  async #sum(pool: Pool, name: string, amounts: readonly number[]): Promise<number[]> {
+    const sum = amounts.reduce((a, b) => a + b);
+    let total = Number(await this.#link.run(ADD, name, String(sum), ttlOf(pool))) - sum;
+    return amounts.map((amount) => (total += amount));
   }
 
-  /** Work on one key runs in order, so a process never races itself. */
-  #inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
-    this.#waiting++;
-    const done = (this.#lastInLine.get(name) ?? Promise.resolve()).then(work, work);
-    const leave = () => {
-      this.#waiting--;
-      if (this.#lastInLine.get(name) === done) this.#lastInLine.delete(name);
-    };
-    this.#lastInLine.set(name, done);
-    done.then(leave, leave);
-    return done;
-  }
-
-  #openBatch(pool: Pool, name: string): Batch {
-    const batch: Batch = {
-      sum: 0,
-      before: this.#inTurn(name, async () => {
-        this.#batches.delete(name);
-        return Number(await this.#link.run(ADD, name, String(batch.sum), ttlOf(pool))) - batch.sum;
-      }),
-    };
-    this.#batches.set(name, batch);
-    return batch;
-  }
-
+  /** Gives the findings of each step. */
   async #swap<State, Finding>(
     pool: StatePool<State>,
     name: string,
-    step: Step<State, Finding>,
-  ): Promise<readonly Finding[]> {
+    steps: readonly Step<State, Finding>[],
+  ): Promise<(readonly Finding[])[]> {
     let reply = await this.#link.run(READ, name, ttlOf(pool));
     for (let attempt = 0; attempt < MAX_SWAPS; attempt++) {
       const [token, text] = reply as unknown[];
       const before = decode(pool, String(text));
-      const { state, findings } = step(before);
+      let state = before;
+      const findings = steps.map((step) => {
+        const stepped = step(state);
+        state = stepped.state;
+        return stepped.findings;
+      });
       if (state === before) return findings;
       reply = await this.#link.run(SWAP, name, String(token), encode(state), ttlOf(pool));
       if (!Array.isArray(reply)) return findings;
     }
     // Local state knows nothing of this key, so it could only give a wrong verdict.
-    return [];
+    return steps.map(() => []);
   }
 }
 

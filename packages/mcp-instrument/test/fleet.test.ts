@@ -1,0 +1,158 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import IoRedis from 'ioredis';
+import { describeWith, REDIS, startRedis } from '../../../test/kit/programs.js';
+import { createRedisStore, flush, instrumentMcpServer } from '../src/index.js';
+import { ask, call, connect, failed, lowLevelWith, v1 } from './kit/sdks.js';
+import { until, useTelemetry } from './kit/telemetry.js';
+
+const otel = useTelemetry();
+
+describeWith(REDIS, 'a fleet on one Redis', () => {
+  let redis, admin, children;
+  beforeEach(async () => {
+    redis = await startRedis();
+    admin = new IoRedis(redis.url).on('error', () => {});
+    children = [];
+  });
+  afterEach(async () => {
+    for (const child of children) child.kill();
+    admin.disconnect();
+    await redis.stop();
+  });
+
+  async function member(...args) {
+    const child = fork(join(__dirname, 'fixtures/fleet-member.mjs'), [redis.url, ...args], {
+      execArgv: ['--expose-gc'],
+    });
+    children.push(child);
+    const [url] = await once(child, 'message');
+    const order = async (message = {}) => {
+      child.send(message);
+      return (await once(child, 'message'))[0];
+    };
+    async function post(method, params) {
+      const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+      await (
+        await fetch(url, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }) })
+      ).text();
+      return (await order()).findings;
+    }
+    return {
+      child,
+      order,
+      post,
+      fail: (threadId) => post('tools/call', { name: 'pay', arguments: { card: 'SECRET' }, _meta: { threadId } }),
+    };
+  }
+  const fleet = (...libraries) => Promise.all(libraries.map((library) => member(library)));
+
+  test('three processes behind a round-robin see one loop, on the third call, once, and store no content', async () => {
+    const members = await fleet('ioredis', 'iovalkey', 'redis');
+    await members[0].post('tools/list');
+    const seen = [];
+    for (let n = 0; n < 5; n++) seen.push((await members[n % 3].fail('SECRET')).length);
+    expect(seen).toEqual([0, 0, 1, 0, 0]);
+    expect((await members[2].order()).findings).toMatchObject([
+      { eventName: 'mcp.loop.detected', 'mcp.loop.length': 3 },
+    ]);
+    const keys = await admin.keys('*');
+    expect([keys.length, String([keys, await admin.mget(keys)]).includes('SECRET')]).toEqual([2, false]);
+  });
+
+  test('10,000 concurrent spends from four processes add up exactly, and pass the budget once', async () => {
+    const members = await fleet('ioredis', 'iovalkey', 'redis', 'redis');
+    const reports = await Promise.all(members.map(({ order }) => order({ tool: 'spend', count: 2500 })));
+    expect(reports.map(({ reasons }) => reasons)).toEqual([[], [], [], []]);
+    expect(await admin.mget(await admin.keys('*budget*'))).toEqual([String(10_000 * 1e6)]);
+    expect(reports.flatMap(({ findings }) => findings)).toMatchObject([{ 'mcp.tool.cost.budget_spent_usd': 5.001 }]);
+  });
+
+  test('a schema that changes across a restart is reported once, while old and new processes take turns', async () => {
+    const first = await member('redis');
+    await first.post('tools/list');
+    first.child.kill();
+    const members = await Promise.all([member('redis', 'iban'), member('redis', 'iban'), member('redis')]);
+    const seen = [];
+    for (let n = 0; n < 6; n++) seen[n % 3] = await members[n % 3].post('tools/list');
+    expect(seen).toMatchObject([[{ 'mcp.tool.schema_drift.changed_paths': ['input.card', 'input.iban'] }], [], []]);
+  });
+
+  test.each([
+    ['stopped and restarted', () => redis.stop(), () => redis.start()],
+    ['paused', () => redis.pause(), () => redis.resume()],
+  ])(
+    'with Redis %s under load, calls do not wait, memory is bounded, and sharing resumes',
+    async (_, breakIt, mend) => {
+      const members = await fleet('ioredis', 'redis');
+      const load = () => Promise.all(members.map(({ order }) => order({ tool: 'pay', count: 4000 })));
+      await Promise.all([load(), breakIt()]);
+      const rounds = [];
+      for (let n = 0; n < 6; n++) rounds.push(await load());
+      for (const [n, report] of rounds[5].entries()) {
+        expect(report).toMatchObject({ answered: 4000, observationIntegrity: 'DEGRADED', reasons: ['store_down'] });
+        expect(report.heap - rounds[2][n].heap).toBeLessThan(3e6);
+      }
+      await mend();
+      for (const { order } of members) await until(async () => (await order()).reasons.length === 0);
+      const seen = [];
+      for (const n of [0, 1, 0]) seen.push((await members[n].fail('ann')).length);
+      expect(seen).toEqual([0, 0, 1]);
+    },
+  );
+
+  // Users keep this state across upgrades. If either test fails, the format needs a new version and a migration.
+  describe('format version 1', () => {
+    const stored = JSON.parse(readFileSync(join(__dirname, 'fixtures/store-format-1.json'), 'utf8'));
+    const inputSchema = {
+      type: 'object',
+      properties: { card: { enum: ['visa'], description: 'A card.' } },
+      required: ['card'],
+    };
+
+    async function client(description) {
+      const server = lowLevelWith(v1, {
+        'tools/list': () => ({ tools: [{ name: 'pay', description: description(), inputSchema }] }),
+        'tools/call': () => failed('Card declined', { usage: { input_tokens: 1, output_tokens: 1, model: 'house' } }),
+      });
+      const pricing = { house: { inputPer1M: 1e6, outputPer1M: 0 } };
+      const costTracking = { pricing, budget: { perSessionUsd: 2, perToolUsd: 2 } };
+      const thrashDetection = { windowMs: 1e13 };
+      return connect(
+        v1,
+        instrumentMcpServer(server, {
+          instanceKey: 'shop',
+          store: createRedisStore(admin),
+          costTracking,
+          thrashDetection,
+        }),
+      );
+    }
+    const pay = (it) => call(it, 'pay', { card: 'visa' }, { threadId: 'ann' });
+
+    test('is what is written', async () => {
+      let version = 0;
+      const it = await client(() => `Version ${version++}.`);
+      for (const send of [pay, pay, () => ask(it, 'tools/list'), () => ask(it, 'tools/list')]) await send(it);
+      await flush();
+      const keys = (await admin.keys('*')).sort();
+      const written = Object.fromEntries(
+        await Promise.all(keys.map(async (key) => [key, JSON.parse(await admin.get(key))])),
+      );
+      const steady = (value) => JSON.stringify(value).replace(/\b\d{13}(\.\d+)?\b|"(trace|span)Id":"\w+"/g, '_');
+      expect(steady(written)).toBe(steady(stored));
+    });
+
+    test('is understood', async () => {
+      for (const [key, value] of Object.entries(stored)) await admin.set(key, JSON.stringify(value));
+      const it = await client(() => 'Version 2.');
+      await pay(it);
+      await ask(it, 'tools/list');
+      expect(await otel.total('mcp.tool.loop.detected')).toBe(1);
+      expect(await otel.total('mcp.tool.budget.exceeded')).toBe(2);
+      expect(await otel.total('mcp.tool.schema_drift.detected')).toBe(1);
+    });
+  });
+});

@@ -1,0 +1,154 @@
+import { calcPrice, findProvider } from '@pydantic/genai-prices';
+import { createMemoryStore } from '@x/registry';
+import fc from 'fast-check';
+import { Caller, parseUsage, priceUsage, readUsage, trackBudget } from '../src/index.js';
+
+const NOW = Date.UTC(2026, 11, 1, 12);
+const counts = (usage) =>
+  usage && [usage.inputTokens, usage.outputTokens, usage.cacheReadTokens, usage.cacheWriteTokens];
+
+test.each([
+  [
+    'Anthropic',
+    { input_tokens: 50, output_tokens: 20, cache_read_input_tokens: 40, cache_creation_input_tokens: 10 },
+    [100, 20, 40, 10],
+  ],
+  [
+    'Anthropic without a cache',
+    { input_tokens: 100, output_tokens: 20, cache_read_input_tokens: null, cache_creation: null },
+    [100, 20, 0, 0],
+  ],
+  [
+    'OpenAI chat',
+    { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120, prompt_tokens_details: { cached_tokens: 40 } },
+    [100, 20, 40, 0],
+  ],
+  [
+    'OpenAI responses',
+    { input_tokens: 100, output_tokens: 20, input_tokens_details: { cached_tokens: 40 } },
+    [100, 20, 40, 0],
+  ],
+  ['OpenAI embeddings', { prompt_tokens: 100, total_tokens: 100 }, [100, 0, 0, 0]],
+  [
+    'Gemini',
+    { promptTokenCount: 100, candidatesTokenCount: 5, thoughtsTokenCount: 15, cachedContentTokenCount: 40 },
+    [100, 20, 40, 0],
+  ],
+  [
+    'Bedrock',
+    { inputTokens: 50, outputTokens: 20, cacheReadInputTokens: 40, cacheWriteInputTokens: 10 },
+    [100, 20, 40, 10],
+  ],
+])('usage is read as %s spells it', (_, usage, expected) => {
+  expect(counts(parseUsage(usage))).toEqual(expected);
+});
+
+test.each([-1, 1.5, NaN, Infinity, 1e12, '10', {}])('a count of %p voids the report', (count) => {
+  expect(parseUsage({ input_tokens: 10, output_tokens: count })).toBeUndefined();
+});
+
+test.each([{}, [], 'text', { cpu: 5 }, { prompt_tokens: 1, prompt_tokens_details: { cached_tokens: 2 } }])(
+  '%j is no usage',
+  (usage) => {
+    expect(parseUsage(usage)).toBeUndefined();
+  },
+);
+
+test('the model may be in or beside the usage, and content is read only on request', () => {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  expect(readUsage({ _meta: { usage, model: 'beside' } }).model).toBe('beside');
+  expect(readUsage({ usage: { ...usage, model: ' in ' }, model: 'beside' }).model).toBe('in');
+  const gemini = JSON.stringify({ usageMetadata: { promptTokenCount: 1 }, modelVersion: 'g' });
+  const texts = ['"usage" is no JSON', gemini].map((text) => ({ type: 'text', text }));
+  for (const result of [{ structuredContent: { usage, model: 'g' } }, { content: texts }]) {
+    expect([readUsage(result), readUsage(result, true).model]).toEqual([undefined, 'g']);
+  }
+});
+
+test.each([
+  ['gpt-4o', 2.5],
+  ['GPT-4o-2024-08-06', 2.5],
+  ['openai/gpt-4o', 2.5],
+  ['models/gemini-2.5-flash', 0.3],
+  ['claude-3-haiku-20240307', 0.25],
+  ['us.amazon.nova-pro-v1:0', 0.8],
+  ['arn:aws:bedrock:us-east-1::foundation-model/amazon.nova-pro-v1:0', 0.8],
+])('a million input tokens of %s cost $%d', (model, usd) => {
+  expect(priceUsage({ model, inputTokens: 1e6, outputTokens: 0 }, NOW)).toEqual({
+    status: 'known',
+    usd: expect.closeTo(usd, 9),
+  });
+});
+
+test.each([undefined, 'house-model', 'constructor', 'whisper-1'])(
+  'the model %s has no price, not a price of zero',
+  (model) => {
+    expect(priceUsage({ model, inputTokens: 5, outputTokens: 5 }, NOW)).toEqual({ status: 'unknown' });
+  },
+);
+
+test("prices agree with the list's own calculation, for cache tokens, tiers and times of day", () => {
+  const models = ['anthropic', 'openai', 'google', 'deepseek'].flatMap((providerId) =>
+    findProvider({ providerId }).models.map(({ id }) => id),
+  );
+  const tokens = fc.oneof(fc.nat(300_000), fc.constantFrom(0, 200_000));
+  let compared = 0;
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...models),
+      fc.tuple(tokens, tokens, tokens, tokens, tokens),
+      fc.nat(23),
+      (model, parts, hour) => {
+        const [plain, read, short, long, output] = parts;
+        const [input, write, now] = [plain + read + short + long, short + long, NOW + hour * 3_600_000];
+        const usage = {
+          model,
+          inputTokens: input,
+          outputTokens: output,
+          cacheReadTokens: read,
+          cacheWriteTokens: write,
+          longCacheWriteTokens: long,
+        };
+        const ours = priceUsage(usage, now);
+        if (ours.status === 'unknown') return;
+        const listed = {
+          input_tokens: input,
+          output_tokens: output,
+          cache_read_tokens: read,
+          cache_write_tokens: write,
+          cache_write_1h_tokens: long,
+        };
+        expect(ours.usd).toBeCloseTo(calcPrice(listed, model, { timestamp: new Date(now) }).total_price, 9);
+        compared++;
+      },
+    ),
+    { seed: 3, numRuns: 1000 },
+  );
+  expect(compared).toBeGreaterThan(500);
+});
+
+test('an override wins, and prices cache tokens as input unless it says otherwise', () => {
+  const usage = { model: 'GPT-4o', inputTokens: 2e6, outputTokens: 1e6, cacheReadTokens: 1e6 };
+  const price = (own) => priceUsage(usage, NOW, new Map([['gpt-4o', { inputPer1M: 1, outputPer1M: 10, ...own }]]));
+  expect([price({}), price({ cacheReadPer1M: 0 }).usd]).toEqual([{ status: 'user_override', usd: 12 }, 11]);
+});
+
+test('a budget adds up exactly, is passed once a window, and starts afresh after it', () => {
+  let time = 0;
+  const store = createMemoryStore({ now: () => time });
+  const spend = (usd, who = 'ann') =>
+    (
+      trackBudget(
+        store,
+        { namespace: 'k', caller: new Caller(who), tool: 't', usd },
+        { perSessionUsd: 0.3, windowMs: 100 },
+      ) as any
+    )[0]?.crossed;
+  spend(0);
+  time = 50;
+  expect([spend(0.1), spend(0.1), spend(0.1), spend(0.1, 'bob')]).toEqual([undefined, undefined, undefined, undefined]);
+  time = 149;
+  expect([spend(1e-9), spend(0), spend(1)]).toEqual([true, false, false]);
+  time = 150;
+  expect([spend(0), spend(1)]).toEqual([undefined, true]);
+});
