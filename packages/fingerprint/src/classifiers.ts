@@ -18,7 +18,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
     wording:
-      /invalid(?! (?:json|api.key|credentials|password|user\b))|(?<!authentication |login )required|validati(?:on|ng)|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
+      /invalid(?! (?:json|api.key|credentials|password))|(?<!authentication |login )required|validati(?:on|ng)|must (?:be|have|not|match|contain)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range/,
   },
   {
     name: 'timeout',

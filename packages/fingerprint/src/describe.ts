@@ -1,5 +1,4 @@
 import type { Chain, Failure, Link } from './failure.js';
-
 import { maskText, MAX_BUDGET, settle } from './message/normalize.js';
 
 /** A failure as normalised text. */

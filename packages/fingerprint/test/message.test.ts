@@ -4,6 +4,7 @@ describe('what varies is masked', () => {
   test.each([
     ['User 4 not found', 'User <*> not found'],
     ['User 404 not found', 'User <*> not found'],
+    ['Error: User not found: 404', 'Error: User not found: <*>'],
     ['Widget 404 not found', 'Widget <*> not found'],
     ['User alice not found', 'User <*> not found'],
     ['Customer Carmen Diaz has no plan', 'Customer <*> has no plan'],
@@ -58,6 +59,8 @@ describe('what tells failures apart stays', () => {
     'Lookup: 502 Bad Gateway',
     'got 503 from billing',
     'Not Found (404)',
+    'Failed to load user: 404',
+    'Cannot load page: 503 Service Unavailable',
     'exited with code 137',
     'MCP error -32602: Bad call',
     '14 UNAVAILABLE: down',
@@ -118,6 +121,14 @@ describe('structured text', () => {
         const issues = Array.from({ length }, (_, index) => issue(index));
         expect(normalized(`Bad call: ${issues.join(separator)}`)).toBe(normalized(`Bad call: ${issue(5)}`));
       }
+    }
+  });
+
+  test("so does one fault in many of Zod's issues", () => {
+    const issue = (index: number) => ({ code: 'invalid_type', path: ['rows', index, 'sku'], message: 'Required' });
+    for (let length = 1; length < 60; length++) {
+      const issues = Array.from({ length }, (_, index) => issue(index));
+      expect(normalized(JSON.stringify(issues, null, 2))).toBe("code invalid_type field 'rows.sku' Required");
     }
   });
 

@@ -10,6 +10,8 @@ export interface Place {
   readonly cue: number;
   /** The punctuation since that word. */
   readonly gap: number;
+  /** The roles of all the words in its clause so far. */
+  readonly clause: number;
   /** Whether it starts its line. */
   readonly first: boolean;
 }
@@ -66,10 +68,14 @@ export function isCode(word: string, place: Place): boolean {
 }
 
 function isStatus(word: string, place: Place, leads: boolean): boolean {
-  const { cue, token } = place;
+  const { cue, clause, token } = place;
   if (cue & (Role.Status | Role.Method)) return word >= '100' && word < '600';
-  if (!REASONS.has(word) || cue & Role.Entity) return false;
-  if (leads || (cue & Role.Outcome && token.gap & (Gap.Open | Gap.Colon))) return true;
+  const setOff = (token.gap & (Gap.Open | Gap.Colon)) !== 0;
+  if (!REASONS.has(word) || (cue & Role.Entity && !setOff)) return false;
+  // `Not Found (404)` and `Failed to load user: 404` give a status; `User not found: 404` gives a user.
+  const failed = (clause & (Role.Message | Role.Rejects)) === Role.Message;
+  const refused = cue & Role.Outcome && (token.gap & Gap.Open || !(cue & Role.Rejects));
+  if (leads || (setOff && (refused || (failed && !place.next && !(cue & Role.Value))))) return true;
 
   const rest = after(place);
   if (STATUS_NOUN.test(rest) || (cue & Role.Value && SOURCE_AFTER.test(rest))) return true;

@@ -20,7 +20,6 @@ export class Cursor implements Place {
   afterMask = false;
   /** The roles of the last word that is not grammar: what a colon refers back to. */
   subject = 0;
-  /** The roles of all the words in the clause so far. */
   clause = 0;
 
   constructor(

@@ -101,11 +101,14 @@ function readBody(text: string, start: number, leaves: Leaf[]): number {
     if (list) list.value += useOf(key) === 'field' ? `.${value}` : `\n${value}`;
     else {
       const leaf = { key, parent: open.at(holder.isList ? -2 : -1)?.key ?? '', inList: holder.isList, value };
-      if (leaves.push(leaf) === MAX_LEAVES) break;
       if (holder.isList) list = leaf;
+      if (leaves.push(leaf) === MAX_LEAVES) break;
     }
   } while (open.length > 0 && open.length < MAX_DEPTH && at < text.length);
-  return open.length > 0 ? text.length : at;
+  if (open.length === 0) return at;
+  // Half a path would look like another field.
+  if (list && useOf(list.key) === 'field') leaves.pop();
+  return text.length;
 }
 
 function endOfString(text: string, start: number): number {
@@ -127,32 +130,32 @@ function unescape(content: string): string {
 
 /** The lines for a body; none for one that is only data. */
 function describe(leaves: readonly Leaf[], alone: boolean): string {
-  const codes: string[] = [];
-  let fields = '';
-  let messages = '';
+  const codes = new Set<string>();
+  const fields = new Set<string>();
+  const messages = new Set<string>();
   let isError = alone;
   for (const { key, parent, inList, value } of leaves) {
     const use = useOf(key);
     if (use === 'echo') continue;
     if (use === 'code') {
       if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
-      codes.push(`code ${value}`);
+      codes.add(`code ${value}`);
     } else if (use === 'field') {
       // A `path` with slashes is a URL or a file.
       if (key === 'path' && /[/\\]/.test(value)) continue;
-      fields += `\nfield '${value}'`;
-    } else if (use !== 'data') messages += `\n${value}`;
+      fields.add(`field '${value}'`);
+    } else if (use !== 'data') messages.add(value);
     // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.
     else if (
       COMPLAINT.test(value) ||
       (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
     )
-      messages += `\nfield '${key}' ${value}`;
+      messages.add(`field '${key}' ${value}`);
     else continue;
     isError ||= !COMMON_KEYS.has(key);
   }
   // Members may come in any order, so codes are sorted. Fields stay in step with their messages.
-  const lines = codes.sort().join('\n') + fields + messages;
+  const lines = [...[...codes].sort(), ...fields, ...messages].join('\n');
   if (lines || !alone) return isError ? lines : '';
   // A body that is the whole message, with no member that we know, still has its keys and sentences.
   return leaves.map(({ key, value }) => `${key}: ${value.includes(' ') ? value : MASK}`).join('\n');

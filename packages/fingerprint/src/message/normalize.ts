@@ -16,6 +16,7 @@ const MIN_CLAUSE_LENGTH = 12;
 /** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
 const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|\{(?:<\*>)?\}|<<\*>>|[<~]<\*>/g;
 const LONG_WORD = /[\w-]{6,}/g;
+const BODY_END = /\n[\]}]\s?$/;
 const CLAUSE_END = /(?=[,;.] )/;
 
 /**
@@ -66,7 +67,9 @@ function windowOf(text: string, size: number): string {
   const tail = text.slice(-size / 2);
   const headEnd = head.lastIndexOf('\n');
   const tailStart = tail.indexOf('\n');
-  return headEnd < 0 || tailStart < 0 ? text.slice(0, size) : head.slice(0, headEnd) + tail.slice(tailStart);
+  // The two ends of a JSON body do not fit together.
+  if (headEnd < 0 || tailStart < 0 || BODY_END.test(tail.slice(-4))) return text.slice(0, size);
+  return head.slice(0, headEnd) + tail.slice(tailStart);
 }
 
 /** Cuts between words: half an id would look like a word. */

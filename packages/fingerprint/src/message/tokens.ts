@@ -61,7 +61,10 @@ const CLOSING_QUOTES: Readonly<Record<string, string>> = {
   '『': '』',
 };
 
-const KINDS = tabulate([
+/** Sets of Latin-1 characters and what each is. Later rows win. */
+type Rows = readonly (readonly [RegExp, number])[];
+
+const KIND_ROWS: Rows = [
   [/[a-z$ª-ºß-öø-ÿ]/, Has.Lower],
   [/[A-ZÀ-ÖØ-Þ]/, Has.Upper],
   [/\d/, Has.Digit],
@@ -72,8 +75,8 @@ const KINDS = tabulate([
   [/[/\\]/, Has.Slash],
   [/[@#%+~*£¥]/, Has.Symbol],
   [/[«»]/, 0],
-]);
-const GAPS = tabulate([
+];
+const GAP_ROWS: Rows = [
   [/./s, Gap.Other],
   [/[^!-~¡-ÿ]/, Gap.Space],
   [/:/, Gap.Colon],
@@ -82,7 +85,7 @@ const GAPS = tabulate([
   [/[.;!?]/, Gap.Stop],
   [/[([{]/, Gap.Open],
   [/[)\]}]/, Gap.Close],
-]);
+];
 const WIDE_GAPS: Readonly<Record<string, number>> = {
   '：': Gap.Colon,
   '，': Gap.Comma,
@@ -90,12 +93,18 @@ const WIDE_GAPS: Readonly<Record<string, number>> = {
   '。': Gap.Stop,
 };
 
-/** A table over Latin-1, where later rows win. */
-function tabulate(rows: readonly (readonly [RegExp, number])[]): Uint16Array {
-  return Uint16Array.from(
-    { length: 256 },
-    (_, code) => rows.findLast(([chars]) => chars.test(String.fromCharCode(code)))?.[1] ?? 0,
-  );
+/** The rows as tables. They are filled on first use, so that a program that never fails does not pay for them. */
+const KINDS = new Uint16Array(256);
+const GAPS = new Uint16Array(256);
+let tabulated = false;
+
+function tabulate(): void {
+  for (let code = 0; code < 256; code++) {
+    const holds = ([chars]: Rows[number]) => chars.test(String.fromCharCode(code));
+    KINDS[code] = KIND_ROWS.findLast(holds)?.[1] ?? 0;
+    GAPS[code] = GAP_ROWS.findLast(holds)?.[1] ?? 0;
+  }
+  tabulated = true;
 }
 
 function kindAt(text: string, index: number): number {
@@ -119,6 +128,7 @@ function within(code: number, first: number, last: number): boolean {
 
 /** Splits one line into at most `limit` tokens, in one pass. */
 export function tokenize(text: string, limit: number): Token[] {
+  if (!tabulated) tabulate();
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
