@@ -144,15 +144,9 @@ importers:
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1
-      '@opentelemetry/api-logs':
-        specifier: 0.223.3
-        version: 0.223.3
       '@opentelemetry/context-async-hooks':
         specifier: 2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-logs':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/sdk-metrics':
         specifier: 2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
