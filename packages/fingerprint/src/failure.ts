@@ -1,3 +1,5 @@
+import { classOf } from './error-class.js';
+
 /** One error of a failure, reduced to what can tell it from another. */
 export interface Link {
   readonly errorClass: string;
@@ -25,15 +27,9 @@ const MAX_CAUSES = 3;
 const MAX_MEMBERS = 4;
 const MAX_CONTENT_ITEMS = 32;
 const MAX_ITEM_LENGTH = 4096;
-const MAX_NAME_LENGTH = 64;
 const MESSAGE_KEYS = ['error_description', 'error', 'errorMessage', 'msg', 'reason', 'detail', 'title', 'statusText'];
-const GENERIC_CLASSES = new Set(['Error', 'Object', 'DOMException']);
-const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$. -]*$/u;
 const CODE = /^[\w .:/#-]{1,64}$/;
-const BUNDLER_MARKS = /^_+|\$\d+$|(?<=Error|Exception)\d$/g;
 const NO_MEMBERS: readonly Link[] = [];
-
-const constructorNames = new WeakMap<object, string>();
 
 /** Whether members can be read from the value. Never `instanceof`: errors may come from another realm. */
 export function hasFields(value: unknown): value is Fields {
@@ -85,7 +81,7 @@ function followCauses(value: unknown): unknown[] {
 function causeOf(value: unknown): unknown {
   if (!hasFields(value)) return undefined;
   const { cause } = value;
-  if (cause != null || isError(value)) return cause;
+  if (cause != null || 'stack' in value) return cause;
   // Plain objects nest the real error in `error`, or in JSON-RPC's `data`.
   const inner = hasFields(value.error) ? value.error : value.data;
   return typeof inner === 'string' || (hasFields(inner) && textOf(inner)) ? inner : undefined;
@@ -124,32 +120,6 @@ function primitiveText(value: unknown): string {
   // Printing a huge bigint or a function's source is unbounded work.
   if (typeof value === 'bigint') return '0';
   return typeof value === 'function' ? '' : String(value);
-}
-
-function isError(value: Fields): boolean {
-  return 'stack' in value;
-}
-
-function classOf(value: Fields): string {
-  const own = constructorName(value.constructor);
-  // A name of three characters or fewer is a minifier's, and changes with each build.
-  if (own.length > 3 && !GENERIC_CLASSES.has(own)) return own;
-  if (isError(value)) return toClassName(value.name) || 'Error';
-  if (typeof value.message !== 'string') return 'Object';
-  return toClassName(value.name) || (Number.isInteger(value.code) ? 'ProtocolError' : 'Object');
-}
-
-function constructorName(constructor: unknown): string {
-  if (typeof constructor !== 'function') return '';
-  let name = constructorNames.get(constructor);
-  if (name === undefined) constructorNames.set(constructor, (name = toClassName(constructor.name)));
-  return name;
-}
-
-function toClassName(name: unknown): string {
-  if (name === 'Error') return name;
-  if (typeof name !== 'string' || name.length > MAX_NAME_LENGTH || !CLASS_NAME.test(name)) return '';
-  return name.replace(BUNDLER_MARKS, '');
 }
 
 function textOf(value: Fields): string {

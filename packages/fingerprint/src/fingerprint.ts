@@ -1,5 +1,4 @@
-import { isToolError, readFailure } from './failure.js';
-
+import { hasFields, isToolError, readFailure } from './failure.js';
 import { DEFAULT_STACK_FRAMES, readFrames } from './stack.js';
 import { fingerprintOf, templateOf } from './template.js';
 import type { Classifier, FailureOrigin, Fingerprint, FingerprintContext, FingerprintOptions } from './types.js';
@@ -33,13 +32,13 @@ function identify(
   opts?: FingerprintOptions,
 ): Fingerprint {
   const failure = readFailure(err);
-  const { errorClass, text } = failure.chain[0];
+  const { errorClass } = failure.chain[0];
   const template = templateOf(failure);
   const toolName = toField(ctx?.toolName);
   const custom = opts?.classifiers ? customCategory(opts.classifiers, err, { ...ctx, origin }) : '';
   const category = custom || template.category;
 
-  const frames = readFrames(err, text);
+  const frames = readFrames(err);
   const depth = opts?.stackFrames ?? DEFAULT_STACK_FRAMES;
   const stackSignature =
     depth >= 0 && depth !== DEFAULT_STACK_FRAMES ? frames.names.slice(0, depth).join(',') : frames.signature;
@@ -58,12 +57,19 @@ function identify(
 function customCategory(classifiers: readonly Classifier[], err: unknown, ctx: FingerprintContext): string {
   for (const classifier of classifiers) {
     try {
-      if (classifier.match(err, ctx)) return toField(classifier.name);
+      const result: unknown = classifier.match(err, ctx);
+      // An answer that comes later is no match, and its rejection must not end the process.
+      if (isThenable(result)) result.catch?.(() => undefined);
+      else if (result) return toField(classifier.name);
     } catch {
       // The caller's bug must not cost the failure its identity.
     }
   }
   return '';
+}
+
+function isThenable(value: unknown): value is { catch?: (handler: () => void) => unknown } {
+  return hasFields(value) && typeof value.then === 'function';
 }
 
 function toField(value: unknown): string {

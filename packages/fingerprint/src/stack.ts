@@ -29,6 +29,10 @@ const MAX_NAME_LENGTH = 80;
 const MINIFIED_COLUMN = 160;
 const NO_FRAMES: Frames = { names: [], signature: '', top: '' };
 
+const FRAME_START = '\n    at ';
+const HEADING = /^[^:\n]*(?:: ?)?/;
+/** What the engine calls a function. One with a computed name may be called anything, such as a line of input. */
+const FUNCTION_NAME = /^(?:[gs]et )?(?:[\p{L}\d_$#?.]|<anonymous>|<computed>)+$/u;
 const FIRST_FRAME = /\n[ \t]{1,8}at /;
 const POSITION = /:(\d{1,9})(?::(\d{1,9}))?\)?$/;
 const RUNTIME_PATH = /^(?:node:|internal\/|ext:|bun:|native|wasm:|<anonymous>)/;
@@ -45,22 +49,29 @@ const BUILD_MARKS =
 const framesOf = memoize(selectFrames);
 
 /** The frames of a thrown value that belong to the failing program. */
-export function readFrames(value: unknown, message: string): Frames {
-  if (!hasFields(value) || message.length > MAX_MESSAGE_LENGTH) return NO_FRAMES;
+export function readFrames(value: unknown): Frames {
+  if (!hasFields(value)) return NO_FRAMES;
+  const { message } = value;
+  if (typeof message !== 'string' || message.length > MAX_MESSAGE_LENGTH) return NO_FRAMES;
   const { stack } = value;
   if (typeof stack !== 'string' || stack.length > 2 * MAX_MESSAGE_LENGTH) return NO_FRAMES;
 
-  const start = endOfMessage(stack, message);
-  const below = stack.slice(start, start + MAX_TRACE_LENGTH);
-  const first = below.search(FIRST_FRAME);
-  return first < 0 ? NO_FRAMES : framesOf(below.slice(first + 1));
+  // Frames are read only right below the message, which may itself quote a stack.
+  const start = stack.indexOf(':') + 2;
+  const end = start + message.length;
+  if (stack.startsWith(FRAME_START, end) && stack.slice(start, end) === message && stack.indexOf('\n') >= start)
+    return framesOf(stack.slice(end + 1, end + MAX_TRACE_LENGTH));
+  return framesBelowOtherText(stack.slice(0, MAX_TRACE_LENGTH), message);
 }
 
-/** Frames are read only below the message, which may itself quote a stack. */
-function endOfMessage(stack: string, message: string): number {
-  if (!message.includes('\n')) return Math.max(0, stack.indexOf('\n'));
-  const start = stack.slice(0, 2 * MAX_NAME_LENGTH).indexOf(message.slice(0, 16));
-  return start >= 0 && stack.slice(start, start + message.length) === message ? start + message.length : 0;
+/** For a stack whose heading is not the message, as when the message was changed after the throw. */
+function framesBelowOtherText(stack: string, message: string): Frames {
+  const first = stack.search(FIRST_FRAME);
+  if (first < 0 || message.length > MAX_TRACE_LENGTH || FIRST_FRAME.test(message)) return NO_FRAMES;
+  const frames = framesOf(stack.slice(first + 1));
+  const earlier = stack.slice(0, first).replace(HEADING, '');
+  // Once the earlier message is lost, nothing says where it ended. Such frames may be hashed, but not shown.
+  return message.endsWith(earlier) || message.startsWith(earlier) ? frames : { ...frames, top: '' };
 }
 
 function selectFrames(trace: string): Frames {
@@ -77,7 +88,8 @@ function selectFrames(trace: string): Frames {
   const [top] = frames;
   if (!top) return NO_FRAMES;
   const names = frames.map(({ fn, file }) => `${fn}@${file}`.replaceAll('|', '¦'));
-  return { names, signature: names.slice(0, DEFAULT_STACK_FRAMES).join(','), top: `${top.fn}:${top.line}` };
+  const shown = FUNCTION_NAME.test(top.fn) ? top.fn : '<anonymous>';
+  return { names, signature: names.slice(0, DEFAULT_STACK_FRAMES).join(','), top: `${shown}:${top.line}` };
 }
 
 /** Parses `fn (path:line:column)` or `path:line:column`. Frames that are not the program's give nothing. */

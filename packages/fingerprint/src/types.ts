@@ -22,7 +22,7 @@ export interface Classifier {
 
 /** Changing either option changes fingerprints. */
 export interface FingerprintOptions {
-  /** Tried in order before the built-in ones. One that throws is skipped. */
+  /** Tried in order before the built-in ones. One that throws or returns a promise is skipped. */
   readonly classifiers?: readonly Classifier[] | undefined;
   /** How many frames go into the stack signature. Default 5; 0 leaves the stack out. */
   readonly stackFrames?: number | undefined;

@@ -65,3 +65,19 @@ test('a classifier that throws or is malformed is skipped', () => {
   };
   expect(computeFingerprint('timed out', {}, { classifiers: [broken, null as any] }).category).toBe('timeout');
 });
+
+test('an async classifier is skipped, and its rejection is handled', () => {
+  const rejected = Promise.reject(new Error('Bug'));
+  const handle = jest.spyOn(rejected, 'catch');
+  const classifiers = [Promise.resolve(true), rejected, { then() {} }].map((answer) => ({
+    name: 'late',
+    match: () => answer as any,
+  }));
+  expect(computeFingerprint('timed out', {}, { classifiers }).category).toBe('timeout');
+  expect(handle).toHaveBeenCalledTimes(1);
+});
+
+test('any other truthy answer is a match', () => {
+  const classifiers = [{ name: 'billing', match: (err: unknown) => /card/.exec(String(err)) as any }];
+  expect(computeFingerprint('Bad card', {}, { classifiers }).category).toBe('billing');
+});

@@ -47,6 +47,27 @@ test.each<[string, unknown, string, string]>([
   expect(computeFingerprint(value).inputs).toMatchObject({ errorClass, normalizedMessage });
 });
 
+describe("a class is never somebody's data", () => {
+  class Row {
+    name = 'Alice';
+    message = 'Hi';
+  }
+
+  test.each<[unknown, string]>([
+    [{ name: 'Alice Smith', message: 'Hi' }, 'Object'],
+    [{ name: 'alice', message: 'Hi' }, 'Object'],
+    [{ name: 'Alice', message: 'Hi', stack: 'MERN' }, 'Object'],
+    [{ name: 'Alice', message: 'Hi', code: 7 }, 'ProtocolError'],
+    [new Row(), 'Object'],
+    [errorWith('Hi', [], { name: 'Alice Smith' }), 'Error'],
+    [errorWith('Hi', [], { name: 'alice.smith' }), 'Error'],
+    [{ name: 'QuotaError', message: 'Hi' }, 'QuotaError'],
+    [errorWith('Hi', [], { name: 'NoSuchKey' }), 'NoSuchKey'],
+  ])('%p is of class %s', (value, errorClass) => {
+    expect(computeFingerprint(value)).toMatchObject({ signature: errorClass, inputs: { errorClass } });
+  });
+});
+
 test('the origin is the one given, else follows from the value', () => {
   const origins = [
     computeFingerprint('x'),

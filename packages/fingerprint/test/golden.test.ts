@@ -73,7 +73,7 @@ test.each<[string, unknown, string, string, string]>([
 test.each([
   ['call-sites', '1a304589b928bb95'],
   ['same-site', 'b69f8bbcf714746d'],
-  ['messages', '5f4de9a6986976e2'],
+  ['messages', '42bd73d9054a74e3'],
   ['held-out', '009e4a554aa06546'],
 ])('every failure in %s keeps its fingerprints', (file, expected) => {
   const hash = createHash('sha256');

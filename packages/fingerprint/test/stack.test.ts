@@ -60,6 +60,25 @@ test('message text that looks like a frame is not one', () => {
   });
 });
 
+describe('no message text reaches the signature', () => {
+  const FAKE = '\n    at alice (/srv/child.js:1:1)';
+  const thrown = (message: string, fields = {}) => errorWith(message, ['spawn (/srv/jobs.js:7:1)'], fields);
+
+  test.each<[string, unknown, string]>([
+    ['the message starts as the heading does', thrown('Error: Error: Error: Died' + FAKE), 'Error@spawn:7'],
+    ['the message starts with a frame', thrown(FAKE), 'Error@spawn:7'],
+    ['the error names a field', thrown('Died' + FAKE, { instancePath: '/a' }), 'Error@spawn:7'],
+    ['the message was prefixed', thrown('Died' + FAKE, { message: 'Job: Died' + FAKE }), 'Error'],
+    ['the message was replaced', thrown('Died' + FAKE, { message: 'Redacted' }), 'Error'],
+    ['the message was emptied', thrown('Died' + FAKE, { message: '' }), 'Error'],
+    ['a cause is appended to a stack without frames', { message: 'No', stack: 'Error: No\nBy: x' + FAKE }, 'Object'],
+    ['a tool result has a stack', { isError: true, content: [], stack: 'Error' + FAKE }, 'MCPToolError'],
+    ['a function is named after input', errorWith('No', ['Alice Smith (/srv/a.js:7:1)']), 'Error@<anonymous>:7'],
+  ])('when %s', (_, value, signature) => {
+    expect(computeFingerprint(value).signature).toBe(signature);
+  });
+});
+
 test('frames are found when the message was changed after the throw', () => {
   const error = Object.assign(errorWith('one\ntwo', ['load (/srv/users.js:1:1)']), {
     message: 'While loading: one\ntwo',
