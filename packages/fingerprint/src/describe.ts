@@ -9,16 +9,14 @@ export interface Description {
   readonly cause: string;
 }
 
-/** The characters that are scanned for an error and its causes together. */
-const CHAIN_BUDGET = 900;
-/** The same for each error of an aggregate. It is fixed, since how many members failed is incidental. */
-const AGGREGATE_BUDGET = 192;
+/** The characters scanned for each error of an aggregate. It is fixed, since how many members failed is incidental. */
+const AGGREGATE_BUDGET = 128;
 /** Classes that say how a failure was delivered, not what it was. */
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
 /** The failure with the text of each of its errors masked. */
 export function maskFailure({ chain, members }: Failure): Failure {
-  const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.min(MAX_BUDGET, Math.floor(CHAIN_BUDGET / chain.length));
+  const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.floor(MAX_BUDGET / chain.length);
   const mask = ({ errorClass, text, code, status }: Link) => ({
     errorClass,
     text: maskText(text, budget),

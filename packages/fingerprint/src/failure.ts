@@ -1,4 +1,5 @@
 import { classOf } from './error-class.js';
+import { fieldOf } from './field.js';
 
 /** One error of a failure, reduced to what can tell it from another. */
 export interface Link {
@@ -123,11 +124,10 @@ function primitiveText(value: unknown): string {
 }
 
 function textOf(value: Fields): string {
-  const { message, instancePath } = value;
+  const { message } = value;
   if (typeof message === 'string' && message) {
-    // A JSON Schema violation names its field beside the message.
-    if (typeof instancePath !== 'string' || !instancePath) return message;
-    return `${instancePath.slice(0, MAX_ITEM_LENGTH)} ${message.slice(0, MAX_ITEM_LENGTH)}`;
+    const field = fieldOf(value, message);
+    return field ? `field '${field}' ${message.slice(0, MAX_ITEM_LENGTH)}` : message;
   }
   for (const key of MESSAGE_KEYS) {
     const text = value[key];

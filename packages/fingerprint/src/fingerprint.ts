@@ -43,11 +43,12 @@ function identify(
   const stackSignature =
     depth >= 0 && depth !== DEFAULT_STACK_FRAMES ? frames.names.slice(0, depth).join(',') : frames.signature;
 
+  const signature = frames.top ? `${errorClass}@${frames.top}` : errorClass;
   const inputs = { errorClass, category, origin, toolName, normalizedMessage: template.message, stackSignature };
   return {
     fingerprint: fingerprintOf(template, inputs),
     causeFingerprint: template.causeFingerprint,
-    signature: (frames.top ? `${errorClass}@${frames.top}` : errorClass).slice(0, MAX_SIGNATURE_LENGTH),
+    signature: signature.length > MAX_SIGNATURE_LENGTH ? signature.slice(0, MAX_SIGNATURE_LENGTH) : signature,
     category,
     origin,
     inputs,

@@ -5,8 +5,6 @@ interface Entry<T> {
 
 const MAX_ENTRIES = 512;
 const MAX_BUCKET = 8;
-const SAMPLES = 4;
-const NO_ENTRIES: readonly never[] = [];
 
 /**
  * Values by text, for a bounded number of texts. It is for what repeats from one occurrence of a failure to the next:
@@ -17,7 +15,8 @@ export class Memo<T> {
   #size = 0;
 
   get(text: string): T | undefined {
-    for (const entry of this.#buckets.get(sample(text)) ?? NO_ENTRIES) if (entry.text === text) return entry.value;
+    const bucket = this.#buckets.get(sample(text));
+    if (bucket) for (const entry of bucket) if (entry.text === text) return entry.value;
     return undefined;
   }
 
@@ -27,7 +26,7 @@ export class Memo<T> {
       this.#size = 1;
     }
     const key = sample(text);
-    const others = (this.#buckets.get(key) ?? NO_ENTRIES).slice(0, MAX_BUCKET - 1);
+    const others = (this.#buckets.get(key) ?? []).slice(0, MAX_BUCKET - 1);
     this.#buckets.set(key, [{ text: copyOf(text), value }, ...others]);
     return value;
   }
@@ -46,8 +45,9 @@ export function copyOf(text: string): string {
 
 /** A `Map` would hash every character of a stack, which costs as much as SHA-256 does. */
 function sample(text: string): number {
-  const step = Math.floor(text.length / SAMPLES) + 1;
-  let key = text.length;
-  for (let at = step >> 1; at < text.length; at += step) key = (Math.imul(key, 31) + text.charCodeAt(at)) & 0x3fffffff;
+  const { length } = text;
+  const step = (length >> 2) + 1;
+  let key = length;
+  for (let at = step >> 1; at < length; at += step) key = (Math.imul(key, 31) + text.charCodeAt(at)) & 0x3fffffff;
   return key;
 }

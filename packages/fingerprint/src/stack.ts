@@ -29,7 +29,6 @@ const MAX_NAME_LENGTH = 80;
 const MINIFIED_COLUMN = 160;
 const NO_FRAMES: Frames = { names: [], signature: '', top: '' };
 
-const FRAME_START = '\n    at ';
 const HEADING = /^[^:\n]*(?:: ?)?/;
 /** What the engine calls a function. One with a computed name may be called anything, such as a line of input. */
 const FUNCTION_NAME = /^(?:[gs]et )?(?:[\p{L}\d_$#?.]|<anonymous>|<computed>)+$/u;
@@ -59,7 +58,7 @@ export function readFrames(value: unknown): Frames {
   // Frames are read only right below the message, which may itself quote a stack.
   const start = stack.indexOf(':') + 2;
   const end = start + message.length;
-  if (stack.startsWith(FRAME_START, end) && stack.slice(start, end) === message && stack.indexOf('\n') >= start)
+  if (stack.charCodeAt(end) === 0x0a && stack.slice(start, end) === message)
     return framesOf(stack.slice(end + 1, end + MAX_TRACE_LENGTH));
   return framesBelowOtherText(stack.slice(0, MAX_TRACE_LENGTH), message);
 }

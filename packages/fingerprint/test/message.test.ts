@@ -32,6 +32,19 @@ describe('what varies is masked', () => {
     ['connect ECONNREFUSED localhost', 'connect ECONNREFUSED <*>'],
     ['Bounce for <ana@example.com>', 'Bounce for <*>'],
     ['Unknown currency: Peso', 'Unknown currency: <*>'],
+    ['Note not found: John Smith', 'Note not found: <*>'],
+    ['Unknown command: dance', 'Unknown command: <*>'],
+    ['No such container: staging', 'No such container: <*>'],
+    ['Recipe lemon tart not found', 'Recipe <*> not found'],
+    ['Unsupported unit furlong, use another', 'Unsupported unit <*>, use another'],
+    ['No flights to New York today', 'No flights to <*> today'],
+    ['No results for banana', 'No results for <*>'],
+    ['Failed to notify Priya', 'Failed to notify <*>'],
+    ['Failed to clone user-guide: archived', 'Failed to clone <*>: archived'],
+    ['Cannot assign ticket 7 to alice', 'Cannot assign ticket <*> to <*>'],
+    ['Ana Lee does not have access', '<*> does not have access'],
+    ['Invalid user deploy from 10.0.0.1', 'Invalid user <*> from <*>'],
+    ["fatal: ambiguous argument 'topic'", 'fatal: ambiguous argument <*>'],
     ['Invalid zip code 90210', 'Invalid zip code <*>'],
     ['Cannot convert banana to a BigInt', 'Cannot convert <*> to a BigInt'],
     ['Key (name)=(Ana Lee) already exists.', 'Key (name)=<*> already exists.'],
@@ -69,6 +82,13 @@ describe('what tells failures apart stays', () => {
     '请求失败，状态码 500',
     'User profile not found',
     'Unknown field: nickname',
+    'Invalid format for nickname',
+    'Shipping carrier not found',
+    'Jira sprint not found',
+    'Could not connect to Mailgun',
+    'Invalid token: revoked',
+    'Volume is read-only',
+    'Job waiting',
     'column address2 does not exist',
     'violates unique constraint "u_n_key"',
     '"city" is required',
@@ -108,6 +128,26 @@ describe('structured text', () => {
   test('echoed input drops out even when its keys look like those of an error', () => {
     expect(normalized('Cannot save {"title":"Buy milk","type":"todo"} now')).toBe('Cannot save <*> now');
     expect(normalized('{"message":"Too long","input":{"message":"hello there"}}')).toBe('Too long');
+  });
+
+  test.each<[unknown, string]>([
+    ['[{"path":"/rows/3/age","value":"x","message":"Expected number"}]', "field '/rows/age' Expected number"],
+    [{ path: '/rows/3/age', message: 'Expected number' }, "field '/rows/age' Expected number"],
+    [{ path: ['rows', 3, 'age'], message: 'is not a number' }, "field 'rows.age' is not a number"],
+    [Object.assign(new Error('Expected number'), { error: { path: '/age' } }), "field '/age' Expected number"],
+    ['/rows/3/age: Expected number', '/rows/age: Expected number'],
+    ['Expected number at /rows/3/age', 'Expected number at /rows/age'],
+    ['Expected number\n  at ["age"]', 'Expected number at ["age"]'],
+  ])('the path to a field stays: %j', (value, expected) => {
+    expect(normalized(value)).toBe(expected);
+  });
+
+  test.each<[unknown, string]>([
+    ['{"path":"/users/ana","status":400,"message":"Required part missing"}', 'code 400 Required part missing'],
+    ['{"path":"/srv/ana","error":"No such file"}', 'No such file'],
+    [{ path: '/srv/ana', message: 'Disk full' }, 'Disk full'],
+  ])('the path to a file or URL does not: %j', (value, expected) => {
+    expect(normalized(value)).toBe(expected);
   });
 
   test('form errors keep the field that they are keyed by', () => {

@@ -99,11 +99,12 @@ function isCount({ text }: Place, next: Token): boolean {
   return text[next.end - 1] === 's' && text[next.end - 2] !== 's';
 }
 
-function before({ text, token }: Place): string {
+/** The text that precedes a token, as far as any rule looks. */
+export function before({ text, token }: Place): string {
   return text.slice(Math.max(0, token.start - 24), token.start);
 }
 
 /** The text that follows a token, as far as any rule looks. */
 export function after({ text, token }: Place): string {
-  return text.slice(token.end, token.end + 24);
+  return text.slice(token.end, token.end + 32);
 }

@@ -12,6 +12,9 @@ export const SAID_OF_NAME =
 
 /** Moves along the tokens of a line, and remembers what the words so far say about the next. */
 export class Cursor implements Place {
+  index = 0;
+  /** The index after a value of several words. */
+  valueEnd = 0;
   next: Token | undefined;
   previous: Token | undefined;
   cue = 0;
@@ -24,6 +27,7 @@ export class Cursor implements Place {
 
   constructor(
     readonly text: string,
+    readonly tokens: readonly Token[],
     public token: Token,
   ) {}
 
@@ -31,9 +35,11 @@ export class Cursor implements Place {
     return this.text.slice(this.token.start, this.token.end);
   }
 
-  arrive(token: Token, next: Token | undefined): void {
-    this.token = token;
-    this.next = next;
+  arrive(index: number): void {
+    const { tokens } = this;
+    const token = (this.token = tokens[index] ?? this.token);
+    this.index = index;
+    this.next = index + 1 < tokens.length ? tokens[index + 1] : undefined;
     this.gap |= token.gap;
     if (token.gap & BREAK) this.cue = this.subject = this.clause = 0;
   }

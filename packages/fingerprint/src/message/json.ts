@@ -1,3 +1,4 @@
+import { isPathOfField } from '../field.js';
 import { memoize } from '../memo.js';
 import { MASK } from './tokens.js';
 
@@ -6,7 +7,6 @@ const BODY_START = /(?:\[\s{0,9})?\{\s{0,9}["']/;
 
 const BARE_VALUE = /[\w.+-]+/y;
 const MAX_DEPTH = 16;
-const MAX_LEAVES = 48;
 const MAX_BODIES = 4;
 
 type Use = 'message' | 'code' | 'field' | 'fields' | 'echo';
@@ -18,11 +18,12 @@ const USES = new Map<string, Use>(
     code: 'code status statuscode httpstatus errno errcode exitcode sqlstate type kind keyword name',
     field: 'field path loc param parameter property column constraint instancepath pointer missingproperty',
     fields: 'errors fields fielderrors validationerrors',
-    echo: 'input arguments args request payload value received variables headers',
+    echo: 'input arguments args request payload value received variables headers schema',
   }).flatMap(([use, keys]) => keys.split(' ').map((key) => [key, use as Use] as const)),
 );
 /** Keys that ordinary data has too. They alone do not make a body inside a sentence an error. */
 const COMMON_KEYS = new Set('description title summary text type kind name path field column'.split(' '));
+const REQUEST_KEYS = new Set(['status', 'statusCode', 'method', 'timestamp']);
 const ECHO_BEFORE = /(?:value|input)=$|(?:value|payload|record|row|document):? $/i;
 const COMPLAINT = /^(?:(?:is )?(?:required|invalid|missing)\b|(?:must|should|expected|can't be) )/i;
 const SENTENCE = /^[A-Za-z]\D* /;
@@ -33,8 +34,11 @@ const useOf = memoize(
 
 interface Leaf {
   readonly key: string;
+  readonly use: Use | 'data';
   /** The key of the object that holds it. */
   readonly parent: string;
+  /** Where that object starts. */
+  readonly holder: number;
   readonly inList: boolean;
   value: string;
 }
@@ -43,15 +47,17 @@ interface Leaf {
  * Replaces each JSON body in a text by one line for each member that describes the error. Request ids, timestamps
  * and echoed input drop out. The reader is lenient, because a body may be cut short.
  */
-export function flattenBodies(text: string): string {
+export function flattenBodies(text: string, maxLeaves: number): string {
   if (!text.includes('{')) return text;
   let out = '';
   let rest = text;
-  for (let bodies = 0; bodies < MAX_BODIES; bodies++) {
+  let left = maxLeaves;
+  for (let bodies = 0; bodies < MAX_BODIES && left > 0; bodies++) {
     const start = rest.search(BODY_START);
     if (start < 0) return out + rest;
     const leaves: Leaf[] = [];
-    const end = readBody(rest, start, leaves);
+    const end = readBody(rest, start, leaves, left);
+    left -= leaves.length;
     const before = rest.slice(0, start);
     const echoed = start > 0 && ECHO_BEFORE.test(before.slice(-12));
     const lines = echoed ? '' : describe(leaves, out === '' && start === 0);
@@ -62,12 +68,14 @@ export function flattenBodies(text: string): string {
 }
 
 /** Collects the strings and numbers of the body at `start`, and returns where it ends. */
-function readBody(text: string, start: number, leaves: Leaf[]): number {
-  const open: { key: string; isList: boolean; isEcho: boolean }[] = [];
+function readBody(text: string, start: number, leaves: Leaf[], maxLeaves: number): number {
+  const open: { key: string; start: number; isList: boolean; isEcho: boolean }[] = [];
   let key = '';
   let list: Leaf | undefined;
   let at = start;
   do {
+    // Indentation is most of a pretty body.
+    while (at < text.length - 1 && text.charCodeAt(at) <= 0x20) at++;
     const char = text.charAt(at);
     let value = '';
     if (char <= ' ' || char === ',' || char === ':') at++;
@@ -80,6 +88,7 @@ function readBody(text: string, start: number, leaves: Leaf[]): number {
     } else if (char === '{' || char === '[') {
       open.push({
         key,
+        start: at,
         isList: char === '[',
         isEcho: open.at(-1)?.isEcho === true || (key !== '' && useOf(key) === 'echo'),
       });
@@ -98,16 +107,23 @@ function readBody(text: string, start: number, leaves: Leaf[]): number {
 
     const holder = value ? open.at(-1) : undefined;
     if (!holder || holder.isEcho) continue;
-    if (list) list.value += useOf(key) === 'field' ? `.${value}` : `\n${value}`;
+    if (list) list.value += list.use === 'field' ? `.${value}` : `\n${value}`;
     else {
-      const leaf = { key, parent: open.at(holder.isList ? -2 : -1)?.key ?? '', inList: holder.isList, value };
+      const leaf: Leaf = {
+        key,
+        use: useOf(key),
+        parent: open.at(holder.isList ? -2 : -1)?.key ?? '',
+        holder: holder.start,
+        inList: holder.isList,
+        value,
+      };
       if (holder.isList) list = leaf;
-      if (leaves.push(leaf) === MAX_LEAVES) break;
+      if (leaves.push(leaf) === maxLeaves) break;
     }
   } while (open.length > 0 && open.length < MAX_DEPTH && at < text.length);
   if (open.length === 0) return at;
   // Half a path would look like another field.
-  if (list && useOf(list.key) === 'field') leaves.pop();
+  if (list && list.use === 'field') leaves.pop();
   return text.length;
 }
 
@@ -128,34 +144,47 @@ function unescape(content: string): string {
   );
 }
 
+/** A `path` with slashes is a JSON pointer beside a validator's message, and else a URL or a file. */
+function isPointer(path: string, holder: number, leaves: readonly Leaf[]): boolean {
+  let message: string | undefined;
+  for (const leaf of leaves) {
+    if (leaf.holder !== holder) continue;
+    if (REQUEST_KEYS.has(leaf.key)) return false;
+    if (leaf.use === 'message') message ??= leaf.value;
+  }
+  return message !== undefined && isPathOfField(path, message);
+}
+
+function add(lines: string[], line: string): void {
+  if (!lines.includes(line)) lines.push(line);
+}
+
 /** The lines for a body; none for one that is only data. */
 function describe(leaves: readonly Leaf[], alone: boolean): string {
-  const codes = new Set<string>();
-  const fields = new Set<string>();
-  const messages = new Set<string>();
+  const codes: string[] = [];
+  const fields: string[] = [];
+  const messages: string[] = [];
   let isError = alone;
-  for (const { key, parent, inList, value } of leaves) {
-    const use = useOf(key);
+  for (const { key, use, parent, holder, inList, value } of leaves) {
     if (use === 'echo') continue;
     if (use === 'code') {
       if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
-      codes.add(`code ${value}`);
+      add(codes, `code ${value}`);
     } else if (use === 'field') {
-      // A `path` with slashes is a URL or a file.
-      if (key === 'path' && /[/\\]/.test(value)) continue;
-      fields.add(`field '${value}'`);
-    } else if (use !== 'data') messages.add(value);
+      if (key === 'path' && /[/\\]/.test(value) && !isPointer(value, holder, leaves)) continue;
+      add(fields, `field '${value}'`);
+    } else if (use !== 'data') add(messages, value);
     // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.
     else if (
       COMPLAINT.test(value) ||
       (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
     )
-      messages.add(`field '${key}' ${value}`);
+      add(messages, `field '${key}' ${value}`);
     else continue;
     isError ||= !COMMON_KEYS.has(key);
   }
   // Members may come in any order, so codes are sorted. Fields stay in step with their messages.
-  const lines = [...[...codes].sort(), ...fields, ...messages].join('\n');
+  const lines = (codes.length > 1 ? codes.sort() : codes).concat(fields, messages).join('\n');
   if (lines || !alone) return isError ? lines : '';
   // A body that is the whole message, with no member that we know, still has its keys and sentences.
   return leaves.map(({ key, value }) => `${key}: ${value.includes(' ') ? value : MASK}`).join('\n');

@@ -30,9 +30,8 @@ const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const PYTHON_FRAME = /^ +File "[^"]*", line \d+(?:, in (\S+))?/;
 /** A stack frame of JavaScript, Java or .NET, or a numbered line of source. */
-const FRAME_OR_SOURCE = /^\s+at \S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||: {2})|\| |LINE \d+:)/;
-const POINTER = /^[\s|~-]*\^[\s^~-]*$/;
-const MAX_LINES = 128;
+const FRAME_OR_SOURCE = /^\s+at [^\s[]|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||: {2})|\| |LINE \d+:)/;
+const POINTER = /^[\s|~-]*\^[\s^~-]*(?:(?:error )?here)?$/;
 const MAX_EXCERPT_LINES = 4;
 const BLANKS = /[\0-\x20\x7f]{2,}|[\0-\x1f\x7f]/g;
 
@@ -42,19 +41,22 @@ export function isPlainLine(message: string): boolean {
 }
 
 /** The lines of a message that say what went wrong: without stacks, source excerpts, markup and echoed data. */
-export function significantLines(message: string): string[] {
-  let text = message;
+export function significantLines(message: string, maxLines: number): string[] {
+  const maxLeaves = maxLines >> 1;
+  // A body that is the whole message holds its echoes and excerpts inside its members.
+  const isBody = STARTS_AS_BODY.test(message);
+  let text = isBody ? flattenBodies(message, maxLeaves) : message;
   for (const { marker, pattern, replacement } of ECHOES) {
     if (text.includes(marker)) text = text.replace(pattern, replacement);
   }
   if (text.includes('<')) text = withoutPage(text);
   if (text.includes('{')) {
     // Source excerpts go first, since they may hold braces of their own.
-    if (!STARTS_AS_BODY.test(text)) text = withoutExcerpts(text).join('\n');
+    if (!isBody) text = flattenBodies(withoutExcerpts(text, maxLines).join('\n'), maxLeaves);
     // A member of a body may itself hold a body.
-    text = flattenBodies(flattenBodies(text));
+    text = flattenBodies(text, maxLeaves);
   }
-  return withoutExcerpts(text);
+  return withoutExcerpts(text, maxLines);
 }
 
 /** A line with single spaces, and without the character that separates the fields of a fingerprint. */
@@ -68,12 +70,12 @@ function withoutPage(text: string): string {
   return start < 0 ? text : `${text.slice(0, start)}\n${HTML_TITLE.exec(text.slice(start))?.[1] ?? MASK}`;
 }
 
-function withoutExcerpts(text: string): string[] {
+function withoutExcerpts(text: string, maxLines: number): string[] {
   if (!text.includes('\n')) return [text];
   const kept: string[] = [];
   let raisedIn: string | undefined;
   let belowText = false;
-  for (const line of text.split('\n', MAX_LINES)) {
+  for (const line of text.split('\n', maxLines)) {
     const indented = line.startsWith(' ') || line === '';
     const frame = indented && PYTHON_FRAME.exec(line);
     const count = kept.length;
@@ -84,7 +86,8 @@ function withoutExcerpts(text: string): string[] {
       kept.push(line);
       if (raisedIn) kept.push(`(in ${raisedIn})`);
       raisedIn = undefined;
-    } else if (line.includes(TRACEBACK)) kept.push(line.replace(TRACEBACK, '') || 'Traceback:');
+    } else if (line.length >= TRACEBACK.length && line.includes(TRACEBACK))
+      kept.push(line.replace(TRACEBACK, '') || 'Traceback:');
     else if (line.includes('^') && POINTER.test(line)) {
       if (belowText) dropExcerpt(kept);
     } else if (!FRAME_OR_SOURCE.test(line)) kept.push(line);

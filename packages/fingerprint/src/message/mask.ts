@@ -1,4 +1,4 @@
-import { after, isCode } from './codes.js';
+import { after, before, isCode } from './codes.js';
 import { Cursor, SAID_OF_NAME } from './cursor.js';
 import { judgeQuoted } from './quoted.js';
 import { asModule, asName, isFieldPath, isFileOrHost, isTerm } from './shapes.js';
@@ -7,7 +7,9 @@ import { Role } from './vocabulary.js';
 import { judgeWord } from './words.js';
 
 const LETTERS = Has.Lower | Has.Upper;
-const COMPLAINT = /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected \w+,/;
+const COMPLAINT =
+  /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected (?:\w+,|string|number|integer|boolean|array|object|union|required)|Unexpected property/;
+const POINTER_BEFORE = /\b(?:at|path):? $/;
 const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
@@ -15,13 +17,13 @@ export function maskLine(text: string, maxTokens: number): string {
   const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
-  const at = new Cursor(text, first);
+  const at = new Cursor(text, tokens, first);
 
   let out = '';
   let copied = 0;
   let sinceMask = tokens.length;
   for (let i = 0; i < tokens.length; i++, sinceMask++) {
-    at.arrive(tokens[i] ?? first, i + 1 < tokens.length ? tokens[i + 1] : undefined);
+    at.arrive(i);
     const replacement = judge(at);
     const masked = replacement === MASK;
     if (replacement !== undefined) {
@@ -38,6 +40,7 @@ export function maskLine(text: string, maxTokens: number): string {
 /** The replacement of the current token; `undefined` leaves it as it is. */
 function judge(at: Cursor): string | undefined {
   const { has } = at.token;
+  if (!(has & ~LETTERS)) return judgeWord(at);
   if (has & Has.Mask) return MASK;
   if (has & Has.Quotes) return judgeQuoted(at);
   if (has & (Has.Digit | Has.Slash | Has.Symbol)) return judgeValue(at);
@@ -58,7 +61,7 @@ function judgeValue(at: Cursor): string | undefined {
 
   const named =
     has & Has.Slash
-      ? SAID_OF_NAME.test(after(at)) && !isFileOrHost(word)
+      ? (SAID_OF_NAME.test(after(at)) || isPointer(at)) && !isFileOrHost(word)
       : ((cue & Role.Name || isSchemaPath(at)) && !(has & Has.Dash)) || (has & Has.Dot && isFieldPath(word));
   return (named ? asName(word) : undefined) ?? MASK;
 }
@@ -66,8 +69,15 @@ function judgeValue(at: Cursor): string | undefined {
 /** A schema validator names the field before its complaint, `line2: Required`, or after it, `Required at line2`. */
 function isSchemaPath(at: Cursor): boolean {
   const { text, token, next } = at;
-  if (next && next.gap & Gap.Colon && text.slice(next.start, next.start + 16).search(COMPLAINT) === 0) return true;
+  if (next && next.gap & Gap.Colon && text.slice(next.start, next.start + 20).search(COMPLAINT) === 0) return true;
   return (at.cue & Role.Introduces) !== 0 && text.startsWith('at ', token.start - 3) && COMPLAINT.test(text);
+}
+
+/** `/age: Expected number`, `Expected number at /age`. */
+function isPointer(at: Cursor): boolean {
+  const { text, next } = at;
+  if (next && text.slice(next.start, next.start + 20).search(COMPLAINT) === 0) return !(at.cue & Role.Method);
+  return (at.cue & Role.Introduces) !== 0 && POINTER_BEFORE.test(before(at)) && COMPLAINT.test(text);
 }
 
 /** Whether a compound of letters is a file, a host or an id. */

@@ -4,13 +4,14 @@ import { maskLine } from './mask.js';
 import { isRandom } from './random.js';
 import { MASK } from './tokens.js';
 
-/** The most characters that are scanned for tokens in one message. Half as many are kept. */
+/** The most characters that are scanned for tokens in an error and its causes. Half as many are kept. */
 export const MAX_BUDGET = 768;
 /** Stacks and JSON bodies shrink a lot, so more is searched for lines than is scanned for tokens. */
 const WINDOW_FACTOR = 4;
 /** What starting a line is charged, in characters. */
 const LINE_COST = 12;
 const CHARS_PER_TOKEN = 8;
+const CHARS_PER_LINE = 6;
 const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
 /** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
@@ -24,9 +25,9 @@ const CLAUSE_END = /(?=[,;.] )/;
  * changes, which makes normalising idempotent.
  */
 export function settle(masked: string): string {
-  let text = tidy(copyOf(masked));
+  let text = tidy(withoutRandomIds(copyOf(masked)));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const next = tidy(withoutRepeats(maskText(withoutRandomIds(text), MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
+    const next = tidy(withoutRepeats(maskText(text, MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
     if (next === text) break;
     text = next;
   }
@@ -42,7 +43,7 @@ export function maskText(message: string, budget: number): string {
 
   const lines: string[] = [];
   let left = budget;
-  for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR))) {
+  for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE))) {
     const text = line.trim();
     if (!text) continue;
     // Where a later line would be cut depends on the values before it.

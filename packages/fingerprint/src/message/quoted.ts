@@ -1,4 +1,4 @@
-import { after, isCode } from './codes.js';
+import { after, before, isCode } from './codes.js';
 import { KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
 import { asModule, asName, isFileOrHost } from './shapes.js';
 import { Gap, Has, MASK } from './tokens.js';
@@ -6,6 +6,8 @@ import { Role } from './vocabulary.js';
 
 const SAID_OF_VALUE =
   /^ (?:is not (?:an? )?(?:valid|of type|one of|in |number|integer)|is (?:an )?invalid \w|is too |does not (?:match|exist)|(?:is )?already|(?:was )?not found)/;
+/** The arguments of a command line are values, unlike those of a function. */
+const OPERAND_BEFORE = /(?:ambiguous|: invalid|Unexpected|' ) ?argument $/;
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
 const PROPER_NOUN = /^[A-Z][a-z]+$/;
 
@@ -28,7 +30,7 @@ export function judgeQuoted(at: Cursor): string | undefined {
 
 function standsAsName(at: Cursor, inner: string, announcer: number, labelled: boolean): boolean {
   const { next, previous } = at;
-  if (announcer & Role.Name) return !inner.includes('/') || !isFileOrHost(inner);
+  if (announcer & Role.Name) return (!inner.includes('/') || !isFileOrHost(inner)) && !OPERAND_BEFORE.test(before(at));
   if (announcer & (Role.Entity | Role.Value)) return false;
 
   const rest = after(at);
@@ -37,7 +39,8 @@ function standsAsName(at: Cursor, inner: string, announcer: number, labelled: bo
   if (inner.includes('/') || isFileOrHost(inner)) return false;
   if (next?.gap === Gap.Space && next.roles & Role.Names) return true;
   // The items of a list are all names or all values.
-  if (!labelled && previous && previous.has & (Has.Quotes | Has.Mask)) return !at.afterMask;
+  if (!labelled && !(at.token.gap & Gap.Close) && previous && previous.has & (Has.Quotes | Has.Mask))
+    return !at.afterMask;
   if (announcer & Role.Introduces) return !PROPER_NOUN.test(inner);
   return at.first || (announcer & KEEPS_VALUE) !== 0;
 }

@@ -40,6 +40,7 @@ const ACRONYM_BITS = 3;
 const MARGIN_MIXED = 4;
 const MARGIN_ONE_CASE = 10;
 const MIN_LENGTH = 6;
+const PLAIN = /^[a-z]+$/;
 const RUNS = /[A-Za-z]+/g;
 const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const MIXED = /[a-z][A-Z]|[A-Z]{2}[a-z]/;
@@ -47,12 +48,17 @@ const CODE = /^(?:E[A-Z]+$|[A-Z]+_[A-Z_]+$)|(?:Error|Exception)$/;
 
 /** Whether letters were drawn at random, as in an id that happens to hold no digit. */
 export function isRandom(word: string): boolean {
-  if (word.length < MIN_LENGTH || CODE.test(word)) return false;
+  if (word.length < MIN_LENGTH) return false;
+  if (PLAIN.test(word)) return isUnlikely(word);
+  if (CODE.test(word)) return false;
   const runs = word.match(RUNS) ?? [];
-  if (!MIXED.test(word))
-    return runs.some((run) => run.length >= MIN_LENGTH && wordBits(run) - run.length * RANDOM_BITS > MARGIN_ONE_CASE);
+  if (!MIXED.test(word)) return runs.some((run) => run.length >= MIN_LENGTH && isUnlikely(run));
   // A prefix such as `req_` is a word, so only runs of mixed case are weighed.
   return runs.reduce((sum, run) => sum + (MIXED.test(run) ? excessBits(run) : 0), 0) > MARGIN_MIXED;
+}
+
+function isUnlikely(run: string): boolean {
+  return wordBits(run) - run.length * RANDOM_BITS > MARGIN_ONE_CASE;
 }
 
 /** How many more bits a run takes as camel case than as random letters of either case. */

@@ -6,7 +6,7 @@ const FILE_OR_HOST = new RegExp(
   `\\.(?:${`txt md pdf docx? xlsx? pptx? csv tsv json jsonl ndjson ya?ml toml ini conf cfg xml html? css [cm]?[jt]sx? py rb go rs
   java jar cpp sh sql db sqlite log lock tmp bak dat bin exe dll so zip tar gz tgz png jpe?g gif svg webp heic mov wav
   pem crt parquet com org net io dev app ai co edu gov cloud local localdomain internal svc lan corp test invalid
-  example`
+  example service`
     .split(/\s+/)
     .join('|')}|(?!id|ip|ok|to|at|on|by|of|is|in|no|up)[a-z]{2})$|^\\.[a-z]+$`,
   'i',
@@ -20,7 +20,11 @@ const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*
 const NUMBERED = /\d{4}|\d\D+\d/;
 const TERM =
   /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+|[\w.]{1,60}(?:error|exception))$/i;
-const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|ing|[st]ion|[a-z]ly|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
+const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|[st]ion|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
+/** Endings that names of things have too: `staging`, `weekly`. */
+const WEAK_SUFFIX = /^[A-Za-z][a-z]{2,}(?:ing|[a-z]ly)$/;
+const PHRASE =
+  /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x)-|(?:ed|-(?:only|out|up|in|off|found|error))$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
 
 /** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */
@@ -34,8 +38,13 @@ export function isTerm(word: string): boolean {
 }
 
 /** Whether a word is spelled like an ordinary English one, or like a constant: `expired`, `ECONNRESET`. */
-export function isWordOrConstant(word: string): boolean {
-  return word.length < 40 && (SUFFIX.test(word) || CONSTANT.test(word));
+export function isWordOrConstant(word: string, valueExpected: boolean): boolean {
+  return word.length < 40 && (SUFFIX.test(word) || CONSTANT.test(word) || (!valueExpected && WEAK_SUFFIX.test(word)));
+}
+
+/** Whether a word with dashes is English or an error code, rather than a slug: `read-only`, `not-found`. */
+export function isPhrase(word: string): boolean {
+  return PHRASE.test(word);
 }
 
 /** Whether a word is a path into data with an array index in it: `items.3.sku`. */

@@ -141,10 +141,10 @@ export function tokenize(text: string, limit: number): Token[] {
       at++;
       continue;
     }
-    if (startsWord(text, at)) token = readWord(text, at, gap);
+    if ((code >= 0x61 && code <= 0x7a) || startsWord(text, at)) token = readWord(text, at, gap);
     else if (code === 0x3c && text.startsWith(MASK, at))
       token = { start: at, end: at + 3, has: Has.Mask, roles: 0, gap };
-    else if (opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
+    else if ((code > 255 || GAPS[code] === Gap.Other) && opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
       const end = endOfQuote(text, at);
       // Searching again for a quote that never closes would be quadratic.
       if (end < 0) unclosed += text.charAt(at);
@@ -175,9 +175,15 @@ function readWord(text: string, start: number, gap: number): Token {
   let end = start;
   for (; end < text.length; end++) {
     const code = text.charCodeAt(end);
+    // Most characters are these, and need no table.
+    if (code >= 0x61 && code <= 0x7a) {
+      hash = extendHash(hash, code);
+      has |= last = Has.Lower;
+      continue;
+    }
+    if (code === 0x20) break;
     const kind = code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
     if (kind !== Has.Lower) {
-      if (code === 0x20) break;
       if (!(kind & (Has.Upper | Has.Digit)) && end > start && !continuesWord(text, start, end, has, hash)) break;
       if (kind === Has.Upper && end > start) has |= Has.Hump;
       if (kind === Has.Upper && last === Has.Lower) hash = EMPTY_HASH;

@@ -42,7 +42,7 @@ export const Role = {
   Setting: 1 << 19,
   /** Ends a phrase that a bracketed status may follow: `Not Found (404)`. */
   Outcome: 1 << 20,
-  /** Followed by an account when an address comes next: `for alice from 10.0.0.1`. */
+  /** Followed by whom or what something was for: `no results for banana`. */
   Beneficiary: 1 << 21,
   /** A host name that is spelled like a word. */
   Address: 1 << 22,
@@ -50,6 +50,16 @@ export const Role = {
   Naming: 1 << 23,
   /** Followed by the input, at the end of a rejection: `cannot parse a URL from banana`. */
   Source: 1 << 24,
+  /** May be followed by a proper name: `meeting with Priya`. */
+  Preposition: 1 << 25,
+  /** Makes its clause one about fields and other names of the program: `missing value for nickname`. */
+  Schema: 1 << 26,
+  /** Followed by a kind of thing, not by an instance: `requested widget`, `Jira sprint`. */
+  Modifier: 1 << 27,
+  /** Followed by a verb. */
+  Infinitive: 1 << 28,
+  /** Followed by a preposition and a service, whose name tells failures apart: `connect to Mailgun`. */
+  Calls: 1 << 29,
 } as const;
 
 const WORDS: Readonly<Record<keyof typeof Role, string>> = {
@@ -66,10 +76,16 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     server service setup share signup source space store stream submit system target template total transfer verify
     version webhook worker done sent lost left kept built held busy ready complete overdue unpaid paid first last next
     new old now again here there up out off back just never more less same other each some many very large small long
-    short high low missing needs requires contains exceeds belongs matches supports appears seems`,
+    short high low missing needs requires contains exceeds belongs matches supports appears seems pending running starting stopping processing
+    loading reading writing parsing encoding nothing something everything anything phone zip postcode quantity url uri
+    priority subject title username credentials certificate identifier expression statement definition model engine
+    browser frame window tab view buffer thread network socket disk memory peer leader replica shard snapshot
+    checksum digest hash cipher algorithm protocol scheme port pattern rule grant audience issuer structure sequence
+    escape offset position depth width height weight age currency unknown broken
+    hung stuck frozen blank zero negative positive edit rate`,
   Name: `field column property prop attribute attr parameter param argument arg option flag header claim constraint
     index relation table key variable var function method type class member symbol identifier tool prompt scope
-    permission reading setting helper filter directive enum schema operator keyword element tag pointer
+    permission reading setting helper filter directive enum schema operator keyword element pointer
     fields columns properties attributes parameters params arguments args options flags headers keys variables scopes
     permissions поле свойство параметр campo propiedad champ propriété feld eigenschaft 字段 属性 参数 필드`,
   Module: 'module package dependency import export method type named plugin pointer',
@@ -80,7 +96,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     login subscription payment transaction contact employee playlist image volume secret resource entity
     sender recipient assignee reviewer student patient driver vendor merchant supplier partner company store shop
     warehouse board sheet calendar album track article label collection database db dataset deployment release
-    pipeline workflow campaign ticker currency locale timezone zone`,
+    pipeline workflow campaign ticker currency locale timezone zone tag`,
   Value: `value values got received input entry given provided found actual literal parse convert cast query term
     token near character char string text`,
   Host: 'enotfound again lookup',
@@ -98,7 +114,7 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     because after before since until into over under per via due doesn't isn't wasn't can't couldn't didn't won't`,
   Predicate: `not does doesn't is isn't was wasn't has had already cannot can't could did from lacks by in on at for with to`,
   Rejects: `invalid unknown unsupported unrecognized unrecognised unexpected illegal malformed bad incorrect such found
-    exist exists parse convert valid duplicate resolve find`,
+    exist exists parse convert valid duplicate resolve find locate`,
   Introduces: `expected expecting missing required requires require at in on of or and into from either one path
     destructure`,
   Names: `claim object field property argument parameter option header attribute column command operator method function
@@ -111,10 +127,19 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     hours day days week weeks month months year years b byte bytes kb mb gb tb kib mib gib tib percent usd eur gbp`,
   Counted: `item row record result file attempt retry time try error issue problem character char token request
     element entry field argument message user connection line key byte test task job node page unit seat credit`,
-  Setting: 'op operation action event kind phase stage step state level syscall command cmd service component',
+  Setting:
+    'op operation action event kind phase stage step state level syscall command cmd service component type pointer',
   Outcome: 'found unauthorized forbidden denied unavailable rejected refused request gateway limited conflict api',
-  Beneficiary: 'for',
+  Beneficiary: 'for matching',
   Source: 'from',
+  Preposition: 'for with to from in on at by of matching',
+  Schema: 'missing required requires expected expecting validation invalid value values waiting wait',
+  Modifier: `given parent child default current target source
+    remote local primary new old active aws azure gcp google github gitlab slack jira confluence notion linear stripe
+    paypal twilio sendgrid salesforce shopify discord openai anthropic redis postgres postgresql mysql sqlite mongo
+    mongodb kafka rabbitmq elasticsearch docker kubernetes git npm python java chrome firefox`,
+  Calls: 'connect connecting connection request response reply call authenticate',
+  Infinitive: "to not cannot can't couldn't",
   Naming: 'name named called',
 };
 
@@ -127,8 +152,8 @@ export function extendHash(hash: number, charCode: number): number {
 }
 
 /** `test`, `jan` and `min` are as likely to be somebody's name as a word. */
-const ALSO_NAMES = Role.Counted | Role.Date | Role.Unit;
-const SLOTS = 4096;
+const ALSO_NAMES = Role.Counted | Role.Date | Role.Unit | Role.Modifier;
+const SLOTS = 8192;
 /** An open-addressed table of hash and roles pairs, filled on first use. A `Map` is several times slower. */
 let table: Int32Array | undefined;
 
