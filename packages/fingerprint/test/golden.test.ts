@@ -71,10 +71,10 @@ test.each<[string, unknown, string, string, string]>([
 });
 
 test.each([
-  ['call-sites', '901f1464bdf435e5'],
-  ['same-site', '88e5476e0f686736'],
-  ['messages', '6ce4bca75dfac455'],
-  ['held-out', 'a229deb9e150a36d'],
+  ['call-sites', '1a304589b928bb95'],
+  ['same-site', 'b69f8bbcf714746d'],
+  ['messages', '89464e291a926e02'],
+  ['held-out', 'e28288a21f7430f4'],
 ])('every failure in %s keeps its fingerprints', (file, expected) => {
   const hash = createHash('sha256');
   for (const value of loadGroups(join(__dirname, 'failures', `${file}.jsonl`)).flatMap(({ values }) => values)) {

@@ -45,6 +45,9 @@ describe('what varies is masked', () => {
     ['Ana Lee does not have access', '<*> does not have access'],
     ['Invalid user deploy from 10.0.0.1', 'Invalid user <*> from <*>'],
     ["fatal: ambiguous argument 'topic'", 'fatal: ambiguous argument <*>'],
+    ['Database production does not exist', 'Database <*> does not exist'],
+    ["No such key 'cart'", 'No such key <*>'],
+    ["Text 'mango' is no date: mango", 'Text <*> is no date: <*>'],
     ['Invalid zip code 90210', 'Invalid zip code <*>'],
     ['Cannot convert banana to a BigInt', 'Cannot convert <*> to a BigInt'],
     ['Key (name)=(Ana Lee) already exists.', 'Key (name)=<*> already exists.'],
@@ -82,6 +85,8 @@ describe('what tells failures apart stays', () => {
     '请求失败，状态码 500',
     'User profile not found',
     'Unknown field: nickname',
+    'Unknown field name: "Owner"',
+    "Missing key 'amount'",
     'Invalid format for nickname',
     'Shipping carrier not found',
     'Jira sprint not found',
@@ -152,6 +157,7 @@ describe('structured text', () => {
 
   test('form errors keep the field that they are keyed by', () => {
     expect(normalized('{"age":["Not a valid integer."]}')).toBe("field 'age' Not a valid integer.");
+    expect(normalized('Error: {"name":["has already been taken"]}')).toBe("Error: field 'name' has already been taken");
   });
 
   test('one fault in many items of a list reads as one', () => {

@@ -15,6 +15,8 @@ export class Cursor implements Place {
   index = 0;
   /** The index after a value of several words. */
   valueEnd = 0;
+  /** The last value in quotes, which a message may repeat without them. */
+  quotedValue = '';
   next: Token | undefined;
   previous: Token | undefined;
   cue = 0;
@@ -51,7 +53,8 @@ export class Cursor implements Place {
     this.afterMask = masked;
     this.first = false;
     this.clause |= roles;
-    if (!(roles & Role.Grammar)) this.subject = roles;
+    // The subject of `field name:` is the field.
+    if (!(roles & Role.Grammar || (roles & Role.Naming && this.subject & Role.Name))) this.subject = roles;
     if (roles & Role.Filler && this.cue !== 0) return;
     this.gap = 0;
     this.cue = masked ? this.cue & Role.Method : this.#cueOf(token);

@@ -37,6 +37,7 @@ export function isEchoed(at: Cursor): boolean {
   if (token.roles & Role.Grammar && !(token.has & COMPOUND)) return false;
   const isOrdinary = token.roles & Role.Prose && token.has === Has.Lower;
   if (isOrdinary && !(cue & (Role.Entity | Role.Host | Role.Beneficiary))) return false;
+  if (token.end - token.start === at.quotedValue.length && at.word === at.quotedValue) return true;
   if (token.gap & Gap.Colon && isEchoedAfterColon(at)) return true;
   if (!(token.roles & Role.Prose) && isRefusedAfter(at)) return !isProse(at, token, true);
   if (token.roles === 0 && token.has === CAPITALISED && at.next?.has === CAPITALISED && isNameRefusedAfter(at))
@@ -53,7 +54,7 @@ export function isEchoed(at: Cursor): boolean {
   }
   if (cue & Role.Beneficiary && at.next && at.next.roles & Role.Source && ADDRESS_AFTER.test(after(at))) return true;
   if (token.has & IDENTIFIER || token.gap !== Gap.Space) return false;
-  if (token.roles & Role.Prose && token.has !== CAPITALISED) return false;
+  if (token.roles & (Role.Prose | Role.Counted) && token.has !== CAPITALISED) return false;
   if (at.afterMask) return token.has === CAPITALISED && continuesName(at, previous);
   return previous.roles & Role.Preposition ? isObject(at, previous) : isOfKind(at, previous);
 }
@@ -103,7 +104,7 @@ function isEchoedAfterColon(at: Cursor): boolean {
   const introduced = at.previous && at.previous.roles & Role.Preposition && !(clause & (ABOUT_NAMES | Role.Message));
   if (!rejected && !introduced && !(subject & (Role.Entity | Role.Value))) return false;
   if (at.token.has & Has.Dash && endsClause(at.next)) return true;
-  const end = endOfValue(at, rejected);
+  const end = endOfValue(at, rejected || (subject & Role.Value) !== 0);
   return end > at.index && endsClause(at.tokens[end]) && take(at, end);
 }
 
@@ -130,6 +131,7 @@ function isInstance(at: Cursor): boolean {
   if (ABSENT_AFTER.test(textAfter(at, end))) return take(at, end);
   if (token.has === CAPITALISED) return take(at, Math.max(at.index + 1, endOfName(at)));
   if (token.has !== Has.Lower || !next || endsClause(next)) return true;
+  if (hadVerb && next.has & (Has.Digit | Has.Mask)) return true;
   return (next.gap & Gap.Colon) !== 0 || (next.roles & Role.Predicate) !== 0 || DONE_AFTER.test(after(at));
 }
 
@@ -143,11 +145,14 @@ function isObject(at: Cursor, preposition: Token): boolean {
 
   const sought = preposition.roles & Role.Beneficiary || (preposition.roles & Role.Source && clause & Role.Rejects);
   if (sought) {
-    const end = endOfValue(at, (clause & Role.Rejects) !== 0);
+    const end = endOfValue(at, (clause & (Role.Rejects | Role.Outcome)) !== 0);
     return end > at.index && (endsPhrase(at.tokens[end]) || DONE_AFTER.test(textAfter(at, end))) && take(at, end);
   }
   // One value is often moved to another: `assign ticket 7 to alice`.
-  const followsValue = governor !== undefined && (governor.has & (Has.Digit | Has.Quotes | Has.Mask)) !== 0;
+  const followsValue =
+    preposition.gap === Gap.Space &&
+    governor !== undefined &&
+    (governor.has & (Has.Digit | Has.Quotes | Has.Mask)) !== 0;
   return followsValue && (endsClause(at.next) || Boolean(at.next && at.next.gap & Gap.Colon)) && !isProse(at, token);
 }
 
@@ -159,7 +164,7 @@ function isOfKind(at: Cursor, kind: Token): boolean {
   // `Failed to notify Priya`.
   if (token.has === CAPITALISED && kind.has === Has.Lower && lead & Role.Infinitive && !(at.clause & ABOUT_NAMES))
     return !(kind.roles & Role.Grammar) && takeName(at);
-  if (kind.roles & NO_KIND) return false;
+  if (kind.roles & NO_KIND & ~(lead & Role.Rejects ? Role.Setting : 0)) return false;
   // Most words are in no such place, and are dismissed before they are spelled out.
   if (!(lead & Role.Rejects) && !isPredicateNear(at)) return false;
 
@@ -209,7 +214,9 @@ function endOfName(at: Cursor): number {
 
 function takeName(at: Cursor): boolean {
   const end = at.token.roles & Role.Modifier && !(at.token.roles & Role.Prose) ? at.index : endOfName(at);
-  return end > at.index && take(at, end);
+  // `Zendesk ticket` is a kind of ticket.
+  const following = at.tokens[end];
+  return end > at.index && !(following?.gap === Gap.Space && following.roles & Role.Entity) && take(at, end);
 }
 
 function take(at: Cursor, end: number): true {

@@ -24,8 +24,10 @@ const USES = new Map<string, Use>(
 /** Keys that ordinary data has too. They alone do not make a body inside a sentence an error. */
 const COMMON_KEYS = new Set('description title summary text type kind name path field column'.split(' '));
 const REQUEST_KEYS = new Set(['status', 'statusCode', 'method', 'timestamp']);
+const LEAD_IN = /^(?:\w{0,40}Error:)?\s{0,4}$/;
 const ECHO_BEFORE = /(?:value|input)=$|(?:value|payload|record|row|document):? $/i;
-const COMPLAINT = /^(?:(?:is )?(?:required|invalid|missing)\b|(?:must|should|expected|can't be) )/i;
+const COMPLAINT =
+  /^(?:(?:is )?(?:required|invalid|missing)\b|(?:must|should|expected|can't be|cannot be|has already|is too) )/i;
 const SENTENCE = /^[A-Za-z]\D* /;
 
 const useOf = memoize(
@@ -60,7 +62,7 @@ export function flattenBodies(text: string, maxLeaves: number): string {
     left -= leaves.length;
     const before = rest.slice(0, start);
     const echoed = start > 0 && ECHO_BEFORE.test(before.slice(-12));
-    const lines = echoed ? '' : describe(leaves, out === '' && start === 0);
+    const lines = echoed ? '' : describe(leaves, out === '' && (start === 0 || LEAD_IN.test(before)));
     out += lines ? `${before}\n${lines}\n` : before + MASK;
     rest = rest.slice(end);
   }
@@ -167,7 +169,11 @@ function describe(leaves: readonly Leaf[], alone: boolean): string {
   let isError = alone;
   for (const { key, use, parent, holder, inList, value } of leaves) {
     if (use === 'echo') continue;
-    if (use === 'code') {
+    // A form may well have a field called `name` or `path`.
+    if (inList && use !== 'message' && use !== 'fields' && COMPLAINT.test(value)) {
+      add(messages, `field '${key}' ${value}`);
+      isError = true;
+    } else if (use === 'code') {
       if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
       add(codes, `code ${value}`);
     } else if (use === 'field') {

@@ -30,7 +30,8 @@ const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const PYTHON_FRAME = /^ +File "[^"]*", line \d+(?:, in (\S+))?/;
 /** A stack frame of JavaScript, Java or .NET, or a numbered line of source. */
-const FRAME_OR_SOURCE = /^\s+at [^\s[]|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||: {2})|\| |LINE \d+:)/;
+const FRAME_OR_SOURCE =
+  /^\s+at (?!\[["\d])\S|^\s*(?:\.{3} \d+ (?:more|lines)|(?:>+ *)?\d+(?: ?\||: {2})|\| |LINE \d+:)/;
 const POINTER = /^[\s|~-]*\^[\s^~-]*(?:(?:error )?here)?$/;
 const MAX_EXCERPT_LINES = 4;
 const BLANKS = /[\0-\x20\x7f]{2,}|[\0-\x1f\x7f]/g;

@@ -5,9 +5,10 @@ import { Gap, Has, MASK } from './tokens.js';
 import { Role } from './vocabulary.js';
 
 const SAID_OF_VALUE =
-  /^ (?:is not (?:an? )?(?:valid|of type|one of|in |number|integer)|is (?:an )?invalid \w|is too |does not (?:match|exist)|(?:is )?already|(?:was )?not found)/;
+  /^ (?:is not (?:an? )?(?:valid|of type|one of|in |number|integer)|is (?:an )?invalid \w|is too |does(?: not|n't) (?:match|exist)|(?:is )?already|(?:was )?not found)/;
 /** The arguments of a command line are values, unlike those of a function. */
 const OPERAND_BEFORE = /(?:ambiguous|: invalid|Unexpected|' ) ?argument $/;
+const ABSENT_BEFORE = /such \w+:? $/;
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
 const PROPER_NOUN = /^[A-Z][a-z]+$/;
 
@@ -25,11 +26,13 @@ export function judgeQuoted(at: Cursor): string | undefined {
   if (announcer & Role.Module) name = asModule(inner);
   else if (standsAsName(at, inner, announcer, labelled)) name = asName(inner);
   if (name === inner) return undefined;
+  if (name === undefined) at.quotedValue = inner;
   return name === undefined ? MASK : `${text.charAt(token.start)}${name}${text.charAt(token.end - 1)}`;
 }
 
 function standsAsName(at: Cursor, inner: string, announcer: number, labelled: boolean): boolean {
   const { next, previous } = at;
+  if (announcer & Role.Stored && (ABSENT_BEFORE.test(before(at)) || SAID_OF_VALUE.test(after(at)))) return false;
   if (announcer & Role.Name) return (!inner.includes('/') || !isFileOrHost(inner)) && !OPERAND_BEFORE.test(before(at));
   if (announcer & (Role.Entity | Role.Value)) return false;
 
@@ -39,7 +42,7 @@ function standsAsName(at: Cursor, inner: string, announcer: number, labelled: bo
   if (inner.includes('/') || isFileOrHost(inner)) return false;
   if (next?.gap === Gap.Space && next.roles & Role.Names) return true;
   // The items of a list are all names or all values.
-  if (!labelled && !(at.token.gap & Gap.Close) && previous && previous.has & (Has.Quotes | Has.Mask))
+  if (!labelled && at.token.gap !== (Gap.Close | Gap.Space) && previous && previous.has & (Has.Quotes | Has.Mask))
     return !at.afterMask;
   if (announcer & Role.Introduces) return !PROPER_NOUN.test(inner);
   return at.first || (announcer & KEEPS_VALUE) !== 0;

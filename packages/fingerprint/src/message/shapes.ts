@@ -20,11 +20,11 @@ const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*
 const NUMBERED = /\d{4}|\d\D+\d/;
 const TERM =
   /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+|[\w.]{1,60}(?:error|exception))$/i;
-const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|[st]ion|[ai]ble|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
-/** Endings that names of things have too: `staging`, `weekly`. */
-const WEAK_SUFFIX = /^[A-Za-z][a-z]{2,}(?:ing|[a-z]ly)$/;
+const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|[ai]ble)$/;
+/** Endings that names of things have too: `staging`, `production`. */
+const WEAK_SUFFIX = /^[A-Za-z][a-z]{2,}(?:ing|[a-z]ly|[st]ion|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
 const PHRASE =
-  /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x)-|(?:ed|-(?:only|out|up|in|off|found|error))$/;
+  /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x|get|set|list|create|update|delete)-|(?:ed|-(?:only|out|up|in|off|found|error))$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
 
 /** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */

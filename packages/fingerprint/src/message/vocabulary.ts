@@ -58,8 +58,10 @@ export const Role = {
   Modifier: 1 << 27,
   /** Followed by a verb. */
   Infinitive: 1 << 28,
-  /** Followed by a preposition and a service, whose name tells failures apart: `connect to Mailgun`. */
+  /** Followed by a preposition and a service or type, whose name tells failures apart: `connect to Mailgun`. */
   Calls: 1 << 29,
+  /** A name in a schema, but a value when it is looked up in a store: `no such key 'cart'`. */
+  Stored: 1 << 30,
 } as const;
 
 const WORDS: Readonly<Record<keyof typeof Role, string>> = {
@@ -82,7 +84,10 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
     browser frame window tab view buffer thread network socket disk memory peer leader replica shard snapshot
     checksum digest hash cipher algorithm protocol scheme port pattern rule grant audience issuer structure sequence
     escape offset position depth width height weight age currency unknown broken
-    hung stuck frozen blank zero negative positive edit rate`,
+    hung stuck frozen blank zero negative positive edit rate help handle vector authentication authorization verification registration configuration creation deletion
+    execution initialization activation migration notification integration definition description duration expiration
+    extension destination information association allocation transition condition connection application assignment attachment
+    environment reference preference capacity identity activity availability successfully`,
   Name: `field column property prop attribute attr parameter param argument arg option flag header claim constraint
     index relation table key variable var function method type class member symbol identifier tool prompt scope
     permission reading setting helper filter directive enum schema operator keyword element pointer
@@ -133,12 +138,13 @@ const WORDS: Readonly<Record<keyof typeof Role, string>> = {
   Beneficiary: 'for matching',
   Source: 'from',
   Preposition: 'for with to from in on at by of matching',
-  Schema: 'missing required requires expected expecting validation invalid value values waiting wait',
+  Schema: 'missing required requires expected expecting validation invalid value values config waiting wait',
   Modifier: `given parent child default current target source
     remote local primary new old active aws azure gcp google github gitlab slack jira confluence notion linear stripe
     paypal twilio sendgrid salesforce shopify discord openai anthropic redis postgres postgresql mysql sqlite mongo
     mongodb kafka rabbitmq elasticsearch docker kubernetes git npm python java chrome firefox`,
-  Calls: 'connect connecting connection request response reply call authenticate',
+  Stored: 'key index',
+  Calls: 'connect connecting connection request response reply call authenticate error cast convert',
   Infinitive: "to not cannot can't couldn't",
   Naming: 'name named called',
 };
