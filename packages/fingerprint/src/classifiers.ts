@@ -18,7 +18,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|SchemaError|ArgumentError|E_VALIDATION|VALIDATION_ERROR|BAD_PORT|BAD_USER_INPUT|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
     wording:
-      /(?<!(?:api.key|credentials|password) (?:is|are) )invalid(?!.(?:(?:access|auth|bearer|refresh|or expired) token|json(?! (?:pointer|path|schema))|yaml|xml|toml|api.key|credentials|password|login|grant|auth\b|client\b|username or))|(?<!authentication |login )required|validati(?:on|ng)|(?:must|should) (?:be|have|not|match|contain)|expected (?:an? )?(?:string|number|integer|boolean|array|object)|not of (?:a )?type|cannot be (?:empty|blank)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range|bad request|unprocessable|wrong type/,
+      /(?<!(?:api.key|credentials|password) (?:is|are) )invalid(?!.(?:(?:access|auth|bearer|refresh|or expired) token|json(?! (?:pointer|path|schema))|yaml|xml|toml|api.key|credentials|password|login|grant|auth\b|client\b|username or))|(?<!authentication |login )required|validati(?:on|ng)|(?:must|should) (?:be|have|not|match|contain)|expected (?:an? )?(?:string|number|integer|boolean|array|object)|not of (?:a )?type|cannot be (?:empty|blank)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range|bad request|unprocessable|wrong type|unsupported/,
   },
   {
     name: 'timeout',
@@ -37,7 +37,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /EACCES|EPERM|EAUTH|UNAUTHENTICATED|PERMISSION_DENIED|AccessDenied|ACCESS_DENIED|NOAUTH|NOPERM|WRONGPASS|JW[TS][A-Z_]|JsonWebToken|TokenExpired|(?:Auth(?:entication|orization)?|Permission|Unauthorized|Forbidden)E[rx]|\b(?:40[137]|28P01|28000|42501)\b/,
     wording:
-      /unauthori[sz]ed|unauthenticated|forbidden|(?:permission|access) denied|not (?:authori[sz]ed|permitted|authenticated)|insufficient (?:permission|scope|privilege)|authenticat(?:ion|e)\b|credentials|api.key|(?:invalid|wrong|incorrect|failed) password|login (?:required|failed)|(?:token|jwt|session) (?:has |is )?(?:expired|revoked)|(?:expired|access|bearer|refresh|auth) token|password is (?:incorrect|invalid|wrong)|not allowed to|(?:not have|no|lacks) (?:access|permission)/,
+      /unauthori[sz]ed|unauthenticated|forbidden|(?:permission|access) denied|not (?:authori[sz]ed|permitted|authenticated)|insufficient (?:permission|scope|privilege)|authenticat(?:ion|e)\b|credentials|api.key|(?:invalid|wrong|incorrect|failed) password|login (?:required|failed)|(?:token|jwt|session) (?:has |is )?(?:expired|revoked)|(?:expired|access|bearer|refresh|auth) token|password is (?:incorrect|invalid|wrong)|not allowed to|(?:not have|no|lacks|missing) (?:access|permission)/,
   },
   {
     name: 'dependency',
@@ -50,7 +50,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /SyntaxError|(?:Pars(?:er?|ing)|Scanner|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR|[Pp]arse error|codec can't/,
     wording:
-      /(?:unexpected|illegal) (?:token|end|character|close)|unterminated|(?:valid|in|malformed|bad|after|to) (?:json|yaml|xml|toml)|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line:? <\*>,? col/,
+      /unexpected (?:token|end|character|close)|illegal token|unterminated|(?:valid|in|malformed|bad|after|to) (?:json|yaml|xml|toml)|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line:? <\*>,? col/,
   },
   {
     name: 'internal',

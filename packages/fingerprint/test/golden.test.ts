@@ -73,8 +73,8 @@ test.each<[string, unknown, string, string, string]>([
 test.each([
   ['call-sites', '1a304589b928bb95'],
   ['same-site', 'b69f8bbcf714746d'],
-  ['messages', '89464e291a926e02'],
-  ['held-out', 'e28288a21f7430f4'],
+  ['messages', 'fd01049364a9102b'],
+  ['held-out', '5589974be8d7f6eb'],
 ])('every failure in %s keeps its fingerprints', (file, expected) => {
   const hash = createHash('sha256');
   for (const value of loadGroups(join(__dirname, 'failures', `${file}.jsonl`)).flatMap(({ values }) => values)) {

@@ -1,4 +1,4 @@
-import type { Place } from './codes.js';
+import { before, type Place } from './codes.js';
 import { Gap, Has, type Token } from './tokens.js';
 import { Role } from './vocabulary.js';
 
@@ -9,6 +9,13 @@ export const BREAK = Gap.Comma | Gap.Stop;
 /** What is said of a field or identifier, and not of a value. */
 export const SAID_OF_NAME =
   /^ (?:must|should|is (?:a )?required|is not (?:a function|a constructor|defined|iterable|allowed)|is missing)/;
+
+const LOOKED_UP_BEFORE = /(?:such|found (?:with|for)) \w+:? \[?$/;
+
+/** Whether the current token is what a store was searched for: `no such key cart`. */
+export function isLookedUp(at: Cursor): boolean {
+  return (at.cue & Role.Stored) !== 0 && LOOKED_UP_BEFORE.test(before(at));
+}
 
 /** Moves along the tokens of a line, and remembers what the words so far say about the next. */
 export class Cursor implements Place {
@@ -54,7 +61,8 @@ export class Cursor implements Place {
     this.first = false;
     this.clause |= roles;
     // The subject of `field name:` is the field.
-    if (!(roles & Role.Grammar || (roles & Role.Naming && this.subject & Role.Name))) this.subject = roles;
+    const namesField = roles & Role.Naming && this.subject & Role.Name && !(this.clause & Role.Preposition);
+    if (!(roles & Role.Grammar || namesField)) this.subject = roles;
     if (roles & Role.Filler && this.cue !== 0) return;
     this.gap = 0;
     this.cue = masked ? this.cue & Role.Method : this.#cueOf(token);

@@ -1,11 +1,22 @@
 import { after, before } from './codes.js';
-import { BREAK, KEEPS_VALUE, type Cursor } from './cursor.js';
-import { isPhrase, isWordOrConstant } from './shapes.js';
+import { BREAK, isLookedUp, KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
+import {
+  CAPITALISED,
+  endOfName,
+  endOfValue,
+  endsClause,
+  endsPhrase,
+  isProse,
+  MAX_VALUE_WORDS,
+  take,
+  takeName,
+  textAfter,
+} from './extent.js';
+import { isPhrase } from './shapes.js';
 import { Gap, Has, type Token } from './tokens.js';
 import { Role } from './vocabulary.js';
 
 const COMPOUND = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
-const CAPITALISED = Has.Upper | Has.Lower;
 const SLUG = Has.Lower | Has.Dash;
 /** How code spells its names, and how people do not spell theirs. */
 const IDENTIFIER = Has.Hump | Has.Dot | Has.Colon;
@@ -13,15 +24,16 @@ const IDENTIFIER = Has.Hump | Has.Dot | Has.Colon;
 const ABOUT_NAMES = Role.Name | Role.Module | Role.Schema;
 /** Words that cannot be the kind of thing in `Recipe pesto not found`. */
 const NO_KIND = KEEPS_VALUE | Role.Grammar | Role.Rejects | Role.Schema | Role.Modifier;
-const MAX_VALUE_WORDS = 4;
 
 const LOOKUP_BEFORE = /(?:ENOTFOUND|EAI_AGAIN|: lookup) $/;
 const NO_FILE_AFTER = /^: (?:no such file|(?:is|not) a directory)/i;
 const DONE_AFTER = /^ (?:failed to |(?!failed)[a-z]{3,}ed\b)/;
 const ADDRESS_AFTER = /^ from (?:<\*>|\d)/;
+const STATE_AFTER = /^ (?:is|was|has) /;
 const TARGET_AFTER = /^ (?:to|as|into) /;
 const REFUSED_AFTER =
   /^ (?:is not (?:an? (?:valid|number|integer|member)|authori[sz]ed to|in the )|cannot (?:access|edit|read|write|view|delete) |(?:does not have|has no|lacks) (?:access|permission))/;
+const AGENT_BEFORE = /(?:requested|owned|held|locked|created|submitted|edited|modified|approved|sent) by $/;
 const PARTICIPLE = /(?:ed|ing)$/;
 const ABSENT_AFTER =
   /^ (?:(?:is |was |could |can)?not (?:be )?(?:found|supported|recogni[sz]ed|registered)|does(?: not|n't) exist|(?:is |has |was )?already )/;
@@ -35,14 +47,14 @@ export function isEchoed(at: Cursor): boolean {
   if (at.index < at.valueEnd) return true;
   if (token.gap & Gap.Equals) return isAssigned(at) && !(cue & KEEPS_VALUE);
   if (token.roles & Role.Grammar && !(token.has & COMPOUND)) return false;
-  const isOrdinary = token.roles & Role.Prose && token.has === Has.Lower;
-  if (isOrdinary && !(cue & (Role.Entity | Role.Host | Role.Beneficiary))) return false;
-  if (token.end - token.start === at.quotedValue.length && at.word === at.quotedValue) return true;
+  if (!(token.roles & Role.Prose) && token.end - token.start === at.quotedValue.length && at.word === at.quotedValue)
+    return true;
   if (token.gap & Gap.Colon && isEchoedAfterColon(at)) return true;
   if (!(token.roles & Role.Prose) && isRefusedAfter(at)) return !isProse(at, token, true);
   if (token.roles === 0 && token.has === CAPITALISED && at.next?.has === CAPITALISED && isNameRefusedAfter(at))
     return true;
   if (previous === undefined) return false;
+  if (isLookedUp(at) || isAside(at)) return !isProse(at, token, !at.afterMask);
   if (token.has === SLUG && isLoneSlug(at)) return true;
   if ((token.gap & ~Gap.Open) !== Gap.Space) return false;
 
@@ -78,6 +90,11 @@ function isRefusedAfter(at: Cursor): boolean {
   );
 }
 
+/** `process 7 (node)`. */
+function isAside({ text, token, afterMask }: Cursor): boolean {
+  return afterMask && token.has === Has.Lower && token.gap === (Gap.Space | Gap.Open) && text[token.end] === ')';
+}
+
 /** `John Smith is not a member`. */
 function isNameRefusedAfter(at: Cursor): boolean {
   const end = endOfName(at);
@@ -94,13 +111,7 @@ function isAssigned({ text, token, first }: Cursor): boolean {
 function isEchoedAfterColon(at: Cursor): boolean {
   const { subject, clause } = at;
   const rejected = (clause & Role.Rejects) !== 0;
-  // The value of a setting tells failures apart, unless it is what was refused: `Unknown action: dance`.
-  const refused =
-    rejected &&
-    (subject & Role.Setting
-      ? !(subject & Role.Message)
-      : subject & Role.Code && !(clause & Role.Message) && !(subject & Role.Name));
-  if (subject & KEEPS_VALUE && !refused) return false;
+  if (subject & KEEPS_VALUE && !(rejected && isRefusable(subject, clause))) return false;
   const introduced = at.previous && at.previous.roles & Role.Preposition && !(clause & (ABOUT_NAMES | Role.Message));
   if (!rejected && !introduced && !(subject & (Role.Entity | Role.Value))) return false;
   if (at.token.has & Has.Dash && endsClause(at.next)) return true;
@@ -108,12 +119,20 @@ function isEchoedAfterColon(at: Cursor): boolean {
   return end > at.index && endsClause(at.tokens[end]) && take(at, end);
 }
 
+/** A setting or code tells failures apart, unless it is what was refused: `Unknown action: dance`. */
+function isRefusable(subject: number, clause: number): boolean {
+  if (subject & Role.Setting) return !(subject & Role.Message);
+  return (subject & (Role.Code | Role.Name)) === Role.Code && !(clause & Role.Message);
+}
+
 /** `billing-events` is somebody's name for something, unless it describes the next word: `double-quoted name`. */
 function isLoneSlug(at: Cursor): boolean {
   const { next, previous } = at;
   if ((at.cue | at.subject) & (KEEPS_VALUE | Role.Schema) || at.clause & Role.Schema) return false;
   if (previous && previous.roles & Role.Filler && !(previous.roles & Role.Preposition)) return false;
-  return (next?.gap !== Gap.Space || (next.roles & Role.Grammar) !== 0) && !isPhrase(at.word);
+  return (
+    (next?.gap !== Gap.Space || (next.roles & Role.Grammar) !== 0 || DONE_AFTER.test(after(at))) && !isPhrase(at.word)
+  );
 }
 
 /** `user alice was`, `bucket acme-files`, `city New York`; but not `user profile`, `job aborted`. */
@@ -148,6 +167,7 @@ function isObject(at: Cursor, preposition: Token): boolean {
     const end = endOfValue(at, (clause & (Role.Rejects | Role.Outcome)) !== 0);
     return end > at.index && (endsPhrase(at.tokens[end]) || DONE_AFTER.test(textAfter(at, end))) && take(at, end);
   }
+  if (AGENT_BEFORE.test(before(at))) return endsPhrase(at.next) && !isProse(at, token);
   // One value is often moved to another: `assign ticket 7 to alice`.
   const followsValue =
     preposition.gap === Gap.Space &&
@@ -164,16 +184,26 @@ function isOfKind(at: Cursor, kind: Token): boolean {
   // `Failed to notify Priya`.
   if (token.has === CAPITALISED && kind.has === Has.Lower && lead & Role.Infinitive && !(at.clause & ABOUT_NAMES))
     return !(kind.roles & Role.Grammar) && takeName(at);
-  if (kind.roles & NO_KIND & ~(lead & Role.Rejects ? Role.Setting : 0)) return false;
+  // The kind may take two words: `unsupported hash type walnut`.
+  const outer = index > 2 && lead && !(lead & Role.Grammar) && tokens[index - 2]?.gap === Gap.Space;
+  const rejected = (lead | (outer ? (tokens[index - 3]?.roles ?? 0) : 0)) & Role.Rejects;
+  const isRefusedSetting = rejected && kind.roles & Role.Setting && !(kind.roles & Role.Name && lead & Role.Rejects);
+  if (kind.roles & NO_KIND && !isRefusedSetting) return false;
   // Most words are in no such place, and are dismissed before they are spelled out.
-  if (!(lead & Role.Rejects) && !isPredicateNear(at)) return false;
+  if (!rejected && !isPredicateNear(at)) return false;
 
   const end = endOfValue(at, true);
   if (end === index) return false;
   const following = tokens[end];
-  const refused = lead & Role.Rejects && (endsClause(following) || (following && following.roles & Role.Preposition));
-  const absent = following && following.roles & Role.Grammar && ABSENT_AFTER.test(textAfter(at, end));
-  return Boolean(refused || absent) && !PARTICIPLE.test(at.text.slice(kind.start, kind.end)) && take(at, end);
+  const refused = rejected && (endsClause(following) || (following && following.roles & Role.Preposition));
+  const rest = following && following.roles & Role.Grammar ? textAfter(at, end) : '';
+  // `Station Odense is closed`.
+  const described = token.has === CAPITALISED && index === 1 && STATE_AFTER.test(rest) && !SAID_OF_NAME.test(rest);
+  return (
+    Boolean(refused || described || ABSENT_AFTER.test(rest)) &&
+    !PARTICIPLE.test(at.text.slice(kind.start, kind.end)) &&
+    take(at, end)
+  );
 }
 
 function isPredicateNear({ tokens, index }: Cursor): boolean {
@@ -187,56 +217,4 @@ function isPredicateNear({ tokens, index }: Cursor): boolean {
 /** `convert banana to`, and the lone character of `token o in`. */
 function isConverted(at: Cursor): boolean {
   return at.token.end - at.token.start === 1 || TARGET_AFTER.test(after(at));
-}
-
-/** The index after the words, from this one on, that are not known as parts of a sentence. */
-function endOfValue(at: Cursor, expected: boolean): number {
-  const { tokens, index } = at;
-  let end = index;
-  for (let token = tokens[end]; token && end < index + MAX_VALUE_WORDS; token = tokens[++end]) {
-    if (end > index && (token.gap !== Gap.Space || token.has & (Has.Quotes | Has.Mask | Has.Slash))) break;
-    if (isProse(at, token, expected)) break;
-  }
-  return at.token.has === CAPITALISED ? Math.max(end, endOfName(at)) : end;
-}
-
-/** The index after a run of capitalised words, of which some may be ordinary ones, but not all: `New York`. */
-function endOfName(at: Cursor): number {
-  const { tokens, index } = at;
-  let end = index;
-  let isName = false;
-  for (let token = tokens[end]; token?.has === CAPITALISED && end < index + MAX_VALUE_WORDS; token = tokens[++end]) {
-    if (token.roles & (Role.Grammar | Role.Message) || (end > index && token.gap !== Gap.Space)) break;
-    isName ||= !isProse(at, token);
-  }
-  return isName ? end : index;
-}
-
-function takeName(at: Cursor): boolean {
-  const end = at.token.roles & Role.Modifier && !(at.token.roles & Role.Prose) ? at.index : endOfName(at);
-  // `Zendesk ticket` is a kind of ticket.
-  const following = at.tokens[end];
-  return end > at.index && !(following?.gap === Gap.Space && following.roles & Role.Entity) && take(at, end);
-}
-
-function take(at: Cursor, end: number): true {
-  at.valueEnd = end;
-  return true;
-}
-
-function textAfter({ text, tokens }: Cursor, end: number): string {
-  const start = tokens[end - 1]?.end ?? 0;
-  return text.slice(start, start + 32);
-}
-
-function endsClause(next: Token | undefined): boolean {
-  return next === undefined || (next.gap & (BREAK | Gap.Open | Gap.Close)) !== 0;
-}
-
-function endsPhrase(next: Token | undefined): boolean {
-  return !next || endsClause(next) || (next.gap & Gap.Colon) !== 0 || (next.roles & Role.Preposition) !== 0;
-}
-
-function isProse({ text }: Cursor, token: Token, valueExpected = false): boolean {
-  return (token.roles & Role.Prose) !== 0 || isWordOrConstant(text.slice(token.start, token.end), valueExpected);
 }

@@ -65,6 +65,7 @@ export function flattenBodies(text: string, maxLeaves: number): string {
     const lines = echoed ? '' : describe(leaves, out === '' && (start === 0 || LEAD_IN.test(before)));
     out += lines ? `${before}\n${lines}\n` : before + MASK;
     rest = rest.slice(end);
+    if (!rest) break;
   }
   return out;
 }

@@ -17,13 +17,15 @@ const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[
   // The row that a database refused.
   { marker: ')=(', pattern: /\)=\(.{0,200}\)/, replacement: `)=${MASK}` },
   { marker: 'Failing row', pattern: /(Failing row contains) \(.*/g, replacement: `$1 ${MASK}` },
+  // The values that were bound to a query.
+  { marker: '\nparams: ', pattern: /\nparams: [^]*/, replacement: '' },
   // What was searched for in vain, on the lines below.
   { marker: ':\n', pattern: /((?:not find|[Nn]o match|not found)[^\n:]{0,60}:)\n[^]*/, replacement: `$1 ${MASK}` },
   { marker: 'Require stack:', pattern: /Require stack:(?:\n- .*)*/g, replacement: '' },
   { marker: 'GMT', pattern: /(GMT[+-]\d{4}) \([\w ]{1,40}\)/g, replacement: '$1' },
   { marker: ']:', pattern: /\[([\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,40})\]/g, replacement: '$1' },
 ];
-const ANY_MARKER = /[\n\x1b{<]|\]:|\)=|JSON|GMT|Command |Failing /;
+const ANY_MARKER = /[\n\x1b{]|<[!hH]|\]:|\)=|valid JSON|GMT[+-]|Command |Failing /;
 const HTML_START = /<(?:!doctype html|html)[ >]/i;
 const HTML_TITLE = /<(?:title|h1)>([^<]{1,200})/i;
 const STARTS_AS_BODY = /^(?:\[\s*)?\{/;

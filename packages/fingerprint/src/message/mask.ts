@@ -7,6 +7,8 @@ import { Role } from './vocabulary.js';
 import { judgeWord } from './words.js';
 
 const LETTERS = Has.Lower | Has.Upper;
+const MAY_VARY = Role.Date | Role.Unit | Role.Counted | Role.Address;
+const ANNOUNCES_ANY_WORD = Role.Entity | Role.Host | Role.Beneficiary;
 const COMPLAINT =
   /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected (?:\w+,|string|number|integer|boolean|array|object|union|required)|Unexpected property/;
 const POINTER_BEFORE = /\b(?:at|path):? $/;
@@ -24,7 +26,7 @@ export function maskLine(text: string, maxTokens: number): string {
   let sinceMask = tokens.length;
   for (let i = 0; i < tokens.length; i++, sinceMask++) {
     at.arrive(i);
-    const replacement = judge(at);
+    const replacement = isOrdinary(at) ? undefined : judge(at);
     const masked = replacement === MASK;
     if (replacement !== undefined) {
       const between = text.slice(copied, at.token.start);
@@ -37,10 +39,15 @@ export function maskLine(text: string, maxTokens: number): string {
   return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
 }
 
+/** Most tokens are known words in a place where no value is announced, and need no rule. */
+function isOrdinary({ token, cue }: Cursor): boolean {
+  const isKnown = token.has === Has.Lower && (token.roles & (Role.Prose | MAY_VARY)) === Role.Prose;
+  return isKnown && !(token.gap & Gap.Equals) && ((token.roles & Role.Grammar) !== 0 || !(cue & ANNOUNCES_ANY_WORD));
+}
+
 /** The replacement of the current token; `undefined` leaves it as it is. */
 function judge(at: Cursor): string | undefined {
   const { has } = at.token;
-  if (!(has & ~LETTERS)) return judgeWord(at);
   if (has & Has.Mask) return MASK;
   if (has & Has.Quotes) return judgeQuoted(at);
   if (has & (Has.Digit | Has.Slash | Has.Symbol)) return judgeValue(at);

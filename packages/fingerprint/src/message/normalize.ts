@@ -39,7 +39,7 @@ export function maskText(message: string, budget: number): string {
   // Less is kept than is read, so that where the reading stopped does not show.
   const kept = budget >> 1;
   const maxTokens = Math.ceil(budget / CHARS_PER_TOKEN);
-  if (message.length <= kept && isPlainLine(message)) return cut(maskLine(message, maxTokens), kept);
+  if (message.length <= budget && isPlainLine(message)) return cut(maskLine(message, maxTokens), kept);
 
   const lines: string[] = [];
   let left = budget;

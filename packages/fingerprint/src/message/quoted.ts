@@ -1,14 +1,13 @@
 import { after, before, isCode } from './codes.js';
-import { KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
+import { isLookedUp, KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
 import { asModule, asName, isFileOrHost } from './shapes.js';
 import { Gap, Has, MASK } from './tokens.js';
 import { Role } from './vocabulary.js';
 
 const SAID_OF_VALUE =
-  /^ (?:is not (?:an? )?(?:valid|of type|one of|in |number|integer)|is (?:an )?invalid \w|is too |does(?: not|n't) (?:match|exist)|(?:is )?already|(?:was )?not found)/;
+  /^ (?:is not (?:an? (?!function|constructor|required)|valid|of type|one of|in )|is (?:an )?invalid \w|is too |does(?: not|n't) (?:match|exist|appear|look|seem)|(?:is )?already|(?:was )?not found)/;
 /** The arguments of a command line are values, unlike those of a function. */
 const OPERAND_BEFORE = /(?:ambiguous|: invalid|Unexpected|' ) ?argument $/;
-const ABSENT_BEFORE = /such \w+:? $/;
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
 const PROPER_NOUN = /^[A-Z][a-z]+$/;
 
@@ -32,7 +31,7 @@ export function judgeQuoted(at: Cursor): string | undefined {
 
 function standsAsName(at: Cursor, inner: string, announcer: number, labelled: boolean): boolean {
   const { next, previous } = at;
-  if (announcer & Role.Stored && (ABSENT_BEFORE.test(before(at)) || SAID_OF_VALUE.test(after(at)))) return false;
+  if (announcer & Role.Stored && (isLookedUp(at) || SAID_OF_VALUE.test(after(at)))) return false;
   if (announcer & Role.Name) return (!inner.includes('/') || !isFileOrHost(inner)) && !OPERAND_BEFORE.test(before(at));
   if (announcer & (Role.Entity | Role.Value)) return false;
 
@@ -44,6 +43,8 @@ function standsAsName(at: Cursor, inner: string, announcer: number, labelled: bo
   // The items of a list are all names or all values.
   if (!labelled && at.token.gap !== (Gap.Close | Gap.Space) && previous && previous.has & (Has.Quotes | Has.Mask))
     return !at.afterMask;
-  if (announcer & Role.Introduces) return !PROPER_NOUN.test(inner);
+  // `login of 'ana'`, unlike `value of 'size'`.
+  if (announcer & Role.Introduces) return !PROPER_NOUN.test(inner) && !(at.subject & Role.Entity);
+  if (announcer & Role.Setting && at.clause & Role.Rejects) return false;
   return at.first || (announcer & KEEPS_VALUE) !== 0;
 }

@@ -1,0 +1,62 @@
+import { BREAK, type Cursor } from './cursor.js';
+import { isWordOrConstant } from './shapes.js';
+import { Gap, Has, type Token } from './tokens.js';
+import { Role } from './vocabulary.js';
+
+export const CAPITALISED = Has.Upper | Has.Lower;
+export const MAX_VALUE_WORDS = 4;
+
+/** The index after the words, from this one on, that are not known as parts of a sentence. */
+export function endOfValue(at: Cursor, expected: boolean): number {
+  const { tokens, index } = at;
+  let end = index;
+  for (let token = tokens[end]; token && end < index + MAX_VALUE_WORDS; token = tokens[++end]) {
+    if (end > index && (token.gap !== Gap.Space || token.has & (Has.Quotes | Has.Mask | Has.Slash))) break;
+    if (isProse(at, token, expected)) break;
+  }
+  return at.token.has === CAPITALISED ? Math.max(end, endOfName(at)) : end;
+}
+
+/** The index after a run of capitalised words, of which some may be ordinary ones, but not all: `New York`. */
+export function endOfName(at: Cursor): number {
+  const { tokens, index } = at;
+  let end = index;
+  let isName = false;
+  for (let token = tokens[end]; token?.has === CAPITALISED && end < index + MAX_VALUE_WORDS; token = tokens[++end]) {
+    if (token.roles & (Role.Grammar | Role.Message) || (end > index && token.gap !== Gap.Space)) break;
+    isName ||= !isProse(at, token);
+  }
+  return isName ? end : index;
+}
+
+/** Takes the proper name that starts here, unless it is a well-known service. */
+export function takeName(at: Cursor): boolean {
+  const end = at.token.roles & Role.Modifier && !(at.token.roles & Role.Prose) ? at.index : endOfName(at);
+  // `Zendesk ticket` is a kind of ticket.
+  const following = at.tokens[end];
+  return end > at.index && !(following?.gap === Gap.Space && following.roles & Role.Entity) && take(at, end);
+}
+
+/** Notes that a value runs up to this index, so that its other words are masked too. */
+export function take(at: Cursor, end: number): true {
+  at.valueEnd = end;
+  return true;
+}
+
+export function textAfter({ text, tokens }: Cursor, end: number): string {
+  const start = tokens[end - 1]?.end ?? 0;
+  return text.slice(start, start + 32);
+}
+
+export function endsClause(next: Token | undefined): boolean {
+  return next === undefined || (next.gap & (BREAK | Gap.Open | Gap.Close)) !== 0;
+}
+
+export function endsPhrase(next: Token | undefined): boolean {
+  return !next || endsClause(next) || (next.gap & Gap.Colon) !== 0 || (next.roles & Role.Preposition) !== 0;
+}
+
+/** Whether a word is listed, or spelled as part of a sentence is. Where a value is expected, spelling counts less. */
+export function isProse({ text }: Cursor, token: Token, valueExpected = false): boolean {
+  return (token.roles & Role.Prose) !== 0 || isWordOrConstant(text.slice(token.start, token.end), valueExpected);
+}
