@@ -67,7 +67,10 @@ const entries = library({
   register: 'src/register/index.ts',
 });
 
-/** Small dependencies are inlined, since loading their files would double the time that an import takes. */
+/**
+ * The few API functions that we use are inlined, since loading the API's files would triple the time that an import
+ * takes. That is safe because providers are read from the global registration, which all copies share.
+ */
 const publicBuild = (format, sdkFile) => ({
   ...entries,
   format,
@@ -75,7 +78,7 @@ const publicBuild = (format, sdkFile) => ({
   outputOptions: { dynamicImportInCjs: false },
   plugins: [...entries.plugins, externalSdk(sdkFile)],
   deps: {
-    alwaysBundle: (id, importer) => id === '@opentelemetry/api-logs' && !/\.d\.[cm]?ts$/.test(importer),
+    alwaysBundle: (id, importer) => /^@opentelemetry\/api(-logs)?$/.test(id) && !/\.d\.[cm]?ts$/.test(importer),
     onlyBundle: INLINED,
   },
 });

@@ -1,7 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { createInterface } from 'node:readline';
+import { spawnSync } from 'node:child_process';
 
 /** Like `describe`, but where `program` is missing it says what it skips. With REQUIRE_PROGRAMS set it fails instead. */
 export function describeWith(program: string, title: string, tests: () => void) {
@@ -11,35 +8,5 @@ export function describeWith(program: string, title: string, tests: () => void) 
   describe.skip(title, tests);
 }
 
-/** Set REDIS_SERVER=valkey-server to run the same tests on Valkey. */
-export const REDIS = process.env.REDIS_SERVER ?? 'redis-server';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as any;
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** A real server on a free loopback port, which keeps nothing on disk. */
-export async function startRedis() {
-  const port = await freePort();
-  let child;
-  const redis = {
-    url: `redis://127.0.0.1:${port}`,
-    async start() {
-      child = spawn(REDIS, ['--bind', '127.0.0.1', '--port', String(port), '--save', '']);
-      for await (const line of createInterface(child.stdout))
-        if (/ready to accept/i.test(line)) return void child.stdout.resume();
-      throw new Error(`${REDIS} did not start.`);
-    },
-    async stop() {
-      if (child.kill('SIGKILL')) await once(child, 'exit');
-    },
-    pause: () => child.kill('SIGSTOP'),
-    resume: () => child.kill('SIGCONT'),
-  };
-  await redis.start();
-  return redis;
-}
+/** The path of Node 22.15 or later, which OpenTelemetry SDK 3 and the conformance suite need. */
+export const NODE22 = process.env.NODE22 ?? (parseInt(process.versions.node) >= 22 ? process.execPath : 'node22');

@@ -1,7 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { describeWith, REDIS, startRedis } from '../../../test/kit/programs.js';
+import { describeWith } from '../../../test/kit/programs.js';
+import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { until } from '../../../test/kit/until.js';
 import { wentAsTold } from '../src/scene.js';
 

@@ -1,6 +1,6 @@
 import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import { LoggerProvider } from '@opentelemetry/sdk-logs';
-import { createAllowListAttributesProcessor } from '@opentelemetry/sdk-metrics';
+import { AggregationType, createAllowListAttributesProcessor } from '@opentelemetry/sdk-metrics';
 import { instrumentMcpServer } from '../src/index.js';
 import { ask, call, connect, failed, INFO, lowLevelWith, SDKS, serverWith, text, v1 } from './kit/sdks.js';
 import { unregisterProviders, useTelemetry } from './kit/telemetry.js';
@@ -73,9 +73,12 @@ test('providers that are registered later get all three signals', async () => {
   ]);
 });
 
-test('counts add up under a view that drops labels, over several collections', async () => {
+test('counts add up under views that drop labels and instruments, over several collections', async () => {
   otel.register({
-    views: [{ instrumentName: 'mcp.server.requests', attributesProcessors: [createAllowListAttributesProcessor([])] }],
+    views: [
+      { instrumentName: '*.collection', aggregation: { type: AggregationType.DROP } },
+      { instrumentName: 'mcp.server.requests', attributesProcessors: [createAllowListAttributesProcessor([])] },
+    ],
   });
   const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools)));
   for (const expected of [3, 5]) {

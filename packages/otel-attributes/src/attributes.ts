@@ -81,6 +81,7 @@ export const ATTRIBUTE_KEYS = Object.freeze({
   DRIFT_CHANGED_PATHS: 'mcp.tool.schema_drift.changed_paths',
 
   EVICTION_REASON: 'mcp.registry.eviction.reason',
+  EXIT_CODE: 'process.exit.code',
 } as const);
 
 /** The name of any attribute. */

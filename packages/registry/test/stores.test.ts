@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import IoRedis from 'ioredis';
 import IoValkey from 'iovalkey';
 import { createClient } from 'redis';
-import { describeWith, REDIS, startRedis } from '../../../test/kit/programs.js';
+import { describeWith } from '../../../test/kit/programs.js';
+import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { until } from '../../../test/kit/until.js';
 import { createMemoryStore, createRedisStore } from '../src/index.js';
 

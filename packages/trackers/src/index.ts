@@ -4,7 +4,7 @@ export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
 export type { Drift } from './drift/diff.js';
 export { trackDrift } from './drift/track.js';
-export { digestJson, isObject, type JsonObject } from './json.js';
+export { checksumJson, isObject, type JsonObject } from './json.js';
 export {
   EMPTY_TALLY,
   judgeObservation,

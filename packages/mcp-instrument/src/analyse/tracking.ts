@@ -2,7 +2,7 @@
 import type { SpanContext } from '@opentelemetry/api';
 import type { Fingerprint } from '@x/fingerprint';
 import { allOf, andThen, type Eventually, type Store } from '@x/registry';
-import { digestJson, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
+import { checksumJson, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
 import type { Config } from '../config.js';
 import type { Ending, Request } from '../tap/record.js';
 import type { Cost, Finding, NamedTool, Subject } from './analysis.js';
@@ -45,7 +45,7 @@ export function findLoops(
   const now = offset + ending.endedAt;
   const call = {
     fingerprint: fingerprint.fingerprint,
-    argumentsDigest: digestJson(request.params.arguments ?? {}),
+    argumentsDigest: checksumJson(request.params.arguments ?? {}),
     badInput: ending.failure?.kind.channel === 'protocol.input',
     startedAt: offset + request.startedAt,
     tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,

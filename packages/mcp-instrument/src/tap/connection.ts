@@ -1,8 +1,10 @@
 import { isObject } from '@x/trackers';
 import { guard } from '../diagnostics.js';
 import { processState } from '../process-state.js';
-import { OpenRequest, type Awaiting } from './open-request.js';
-import { channelOf, Insight, stdinOf, type HighLevelServer } from './private-members.js';
+import { Awaiting } from './awaiting.js';
+import { Insight } from './insight.js';
+import { OpenRequest } from './open-request.js';
+import { channelOf, stdinOf } from './private-members.js';
 import { readReply, unanswerable } from './read-reply.js';
 import { isRequest, readRequest, type RequestMessage, type Surroundings } from './read-request.js';
 import type { Channel, Ending, Observer, Request } from './record.js';
@@ -12,7 +14,7 @@ import type { Endpoint, Message, MessageExtra, Role, Transport } from './sdk.js'
 export interface Owner {
   readonly endpoint: Endpoint;
   readonly role: Role;
-  readonly highLevel: HighLevelServer | undefined;
+  readonly offers: Surroundings['offers'];
   readonly observer: Observer | undefined;
   /** Whether requests that we send get trace context. */
   readonly propagates: boolean;
@@ -27,8 +29,8 @@ export class Connection implements Surroundings {
   delivering: OpenRequest | undefined;
   closed = false;
   readonly #owner: Owner;
-  readonly #received: Awaiting = new Map();
-  #sent: Awaiting | undefined;
+  readonly #received = new Awaiting<OpenRequest>();
+  readonly #sent = new Awaiting<OpenRequest>();
   #endSession: (() => void) | undefined;
   #lastVersion: string | undefined;
 
@@ -41,8 +43,13 @@ export class Connection implements Surroundings {
     this.channel = channelOf(transport, owner.role);
   }
 
-  get highLevel(): HighLevelServer | undefined {
-    return this.#owner.highLevel;
+  offers(kind: 'tool' | 'prompt', name: string): boolean | undefined {
+    return this.#owner.offers(kind, name);
+  }
+
+  insightOf(id: unknown, signal: object): Insight | undefined {
+    const candidates = id === undefined ? this.#received.all() : this.#received.withId(id);
+    return candidates.find((open) => open.insight?.signal === signal)?.insight;
   }
 
   /** Reads a message from the peer. Gives the request that it opens, if it is one. */
@@ -50,20 +57,25 @@ export class Connection implements Surroundings {
     if (isRequest(message)) {
       const insight = new Insight();
       const open = this.#open('server', message, extra, insight, this.#received);
-      insight.onUnanswerable = () => open?.end(unanswerable(insight.thrown?.error, performance.now()));
+      // An `McpServer` answers for its tools whatever they throw. Any other handler may leave a request unanswered.
+      if (open && !(open.request.targetKind === 'tool' && open.request.targetKnown)) {
+        insight.onUnanswerable = () => open.end(unanswerable(insight.thrown?.error, performance.now()));
+        insight.watch();
+      }
+      const sameId = this.#received.withId(message.id);
+      if (sameId.length > 1) for (const each of sameId.slice(-2)) each.insight?.watch();
       return open;
     }
     if (message.method !== undefined) cancel(message, this.#received);
     else {
-      const open = this.#sent?.get(message.id)?.[0];
-      open?.end(this.readReply(open, message));
+      const open = this.#sent.withId(message.id)[0];
+      open?.end(this.readReply(open, message, performance.now()));
     }
     return undefined;
   }
 
   /** Reads a request or notification of ours. Gives the request that it opens, if it is one. */
   sending(message: Message): OpenRequest | undefined {
-    this.#sent ??= new Map();
     if (isRequest(message)) return this.#open('client', message, undefined, undefined, this.#sent);
     cancel(message, this.#sent);
     return undefined;
@@ -81,17 +93,20 @@ export class Connection implements Surroundings {
 
   /** The request that a reply of ours answers. Replies go out in the order in which their handlers finish. */
   answered(reply: Message): OpenRequest | undefined {
-    const sameId = this.#received.get(reply.id);
-    const open =
-      this.delivering?.request.id === reply.id
-        ? this.delivering
-        : sameId?.reduce((a, b) => ((b.insight?.finished ?? Infinity) < (a.insight?.finished ?? Infinity) ? b : a));
+    let open: OpenRequest | undefined;
+    for (const each of this.#received.withId(reply.id)) {
+      if (
+        !open ||
+        each === this.delivering ||
+        (each.insight?.finished ?? Infinity) < (open.insight?.finished ?? Infinity)
+      )
+        open = each;
+    }
     open?.stopAwaiting();
     return open;
   }
 
-  readReply({ request, insight }: OpenRequest, reply: Message): Ending {
-    const endedAt = performance.now();
+  readReply({ request, insight }: OpenRequest, reply: Message, endedAt: number): Ending {
     const ending = guard('Reading a reply', () => readReply(request, reply, insight, endedAt));
     const version = request.method === 'initialize' ? ending?.result?.protocolVersion : undefined;
     if (typeof version === 'string' && /^\d{4}-\d\d-\d\d$/.test(version)) this.agreedVersion = version;
@@ -100,9 +115,8 @@ export class Connection implements Surroundings {
 
   close(): void {
     this.closed = true;
-    for (const awaiting of [this.#received, this.#sent]) {
-      if (awaiting?.size) for (const open of [...awaiting.values()].flat()) open.cancel();
-    }
+    for (const open of this.#received.all()) open.cancel();
+    for (const open of this.#sent.all()) open.cancel();
     this.#endSession?.();
   }
 
@@ -111,7 +125,7 @@ export class Connection implements Surroundings {
     message: RequestMessage,
     extra: MessageExtra | undefined,
     insight: Insight | undefined,
-    awaiting: Awaiting,
+    awaiting: Awaiting<OpenRequest>,
   ): OpenRequest | undefined {
     const { observer } = this.#owner;
     if (!observer) return undefined;
@@ -142,6 +156,6 @@ export class Connection implements Surroundings {
 }
 
 /** A cancelled request gets no reply. Of two with one id, the SDKs abort the later. */
-function cancel({ method, params }: Message, awaiting: Awaiting): void {
-  if (method === 'notifications/cancelled' && isObject(params)) awaiting.get(params.requestId)?.at(-1)?.cancel();
+function cancel({ method, params }: Message, awaiting: Awaiting<OpenRequest>): void {
+  if (method === 'notifications/cancelled' && isObject(params)) awaiting.withId(params.requestId).at(-1)?.cancel();
 }

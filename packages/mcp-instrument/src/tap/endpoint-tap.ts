@@ -1,6 +1,13 @@
 import { guard } from '../diagnostics.js';
 import { Connection, type Owner } from './connection.js';
-import { muteBuiltInTracing, watchHandlers, watchTools, type HighLevelServer } from './private-members.js';
+import {
+  muteBuiltInTracing,
+  offers,
+  watchHandlers,
+  watchTools,
+  type FindInsight,
+  type HighLevelServer,
+} from './private-members.js';
 import type { Observer } from './record.js';
 import type { Endpoint, Role, Transport } from './sdk.js';
 import { tapTransport } from './transport.js';
@@ -9,9 +16,10 @@ import { tapTransport } from './transport.js';
 export class EndpointTap implements Owner {
   /** Without one, messages pass unseen. */
   observer: Observer | undefined;
-  highLevel: HighLevelServer | undefined;
   readonly propagates: boolean;
+  #highLevel: HighLevelServer | undefined;
   #connection: Connection | undefined;
+  readonly #find: FindInsight = (id, signal) => this.#connection?.insightOf(id, signal);
 
   constructor(
     readonly endpoint: Endpoint,
@@ -31,9 +39,13 @@ export class EndpointTap implements Owner {
 
   /** Also looks inside the `McpServer` that owns the endpoint. */
   adopt(server: HighLevelServer): void {
-    if (this.highLevel) return;
-    this.highLevel = server;
-    watchTools(server);
+    if (this.#highLevel) return;
+    this.#highLevel = server;
+    watchTools(server, this.#find);
+  }
+
+  offers(kind: 'tool' | 'prompt', name: string): boolean | undefined {
+    return this.#highLevel && offers(this.#highLevel, kind, name, this.#find);
   }
 
   /** Taps a transport that is connected or about to be. */

@@ -1,14 +1,13 @@
 import { processState } from '../process-state.js';
+import type { Awaiting } from './awaiting.js';
+import type { Insight } from './insight.js';
 import { METHODS } from './methods.js';
-import type { Insight } from './private-members.js';
+
 import type { Ending, Observed, Request } from './record.js';
 
 const MAX_AGE_MS = 3_600_000;
 const MAX_OPEN = 10_000;
 const SWEEP_EVERY_MS = 60_000;
-
-/** The requests of one connection, in one direction, that wait for a reply. A peer may use one id twice at once. */
-export type Awaiting = Map<unknown, OpenRequest[]>;
 
 // Some requests get neither a reply nor a close. All are listed here, oldest first, so that none stays forever.
 let oldest: OpenRequest | undefined;
@@ -18,21 +17,23 @@ let nextSweep = 0;
 
 /** A request that has not ended. Whatever ends it first wins. */
 export class OpenRequest {
+  readonly id: unknown;
   #ended = false;
   #older: OpenRequest | undefined;
   #newer: OpenRequest | undefined;
-  #awaiting: Awaiting | undefined;
+  readonly #awaiting: Awaiting<OpenRequest>;
 
   constructor(
     readonly request: Request,
     readonly observed: Observed,
     readonly insight: Insight | undefined,
-    awaiting: Awaiting,
+    awaiting: Awaiting<OpenRequest>,
   ) {
     if (request.startedAt >= nextSweep) OpenRequest.sweep(request.startedAt);
     if (count >= MAX_OPEN) oldest?.cancel();
     this.#awaiting = awaiting;
-    if (awaiting.get(request.id)?.push(this) === undefined) awaiting.set(request.id, [this]);
+    this.id = request.id;
+    awaiting.add(this);
     OpenRequest.#append(this);
   }
 
@@ -56,10 +57,7 @@ export class OpenRequest {
 
   /** From now on no reply, cancellation or close of its connection concerns it. */
   stopAwaiting(): void {
-    const sameId = this.#awaiting?.get(this.request.id);
-    if (sameId?.length === 1) this.#awaiting?.delete(this.request.id);
-    else sameId?.splice(sameId.indexOf(this), 1);
-    this.#awaiting = undefined;
+    this.#awaiting.remove(this);
   }
 
   cancel(): void {

@@ -1,21 +1,8 @@
 // Everything that touches an SDK's private member. Each is feature-detected: without it we see less, and nothing breaks.
+import { isObject } from '@x/trackers';
+import type { Insight } from './insight.js';
 import type { Channel } from './record.js';
 import type { Endpoint, Handler, Role, Transport } from './sdk.js';
-import { mcpInstrumentWatch } from './watch-call.js';
-
-/** What was seen of a request inside the SDK, before it flattened errors into a reply. */
-export class Insight {
-  /** An `McpServer` got as far as the tool's own callback. */
-  entered = false;
-  /** What that callback returned. */
-  returned: unknown;
-  /** The first error: `early` if the request's handler threw before it could return a promise. */
-  thrown: { readonly error: unknown; readonly by: 'tool' | 'handler'; readonly early: boolean } | undefined;
-  /** When the handler finished, as a serial number. It pairs replies with requests that share an id. */
-  finished = Infinity;
-  /** Called when the handler throws `null` or `undefined`, to which the SDKs send no reply. */
-  onUnanswerable: (() => void) | undefined;
-}
 
 interface Registered {
   readonly enabled?: boolean;
@@ -37,16 +24,16 @@ interface PrivateEndpoint extends Endpoint {
   _instrumentation?: unknown;
 }
 
-// A request's abort signal is the one object that reaches a tool's callback unchanged.
-const insights = new WeakMap<object, Insight>();
 const outputErrors = new WeakMap<object, unknown>();
 const watchedCallbacks = new WeakSet<Handler>();
-let finishedHandlers = 0;
 
-function signalOf(context: unknown): object | undefined {
-  const extra = context as { signal?: object; mcpReq?: { signal?: object } } | undefined;
-  return extra?.signal ?? extra?.mcpReq?.signal;
-}
+/** The last argument of a handler, as v1 and as v2 lay it out. */
+type HandlerContext = { requestId?: unknown; signal?: object; mcpReq?: { id?: unknown; signal?: object } } | undefined;
+
+const signalOf = (context: HandlerContext) => context?.mcpReq?.signal ?? context?.signal;
+
+/** Finds the open request that has this signal. Early 1.x gives no `id` to start from. */
+export type FindInsight = (id: unknown, signal: object) => Insight | undefined;
 
 /** Watches the handler that the SDK looks up while `delivering` gives a request's insight. */
 export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => Insight | undefined): void {
@@ -57,41 +44,34 @@ export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => Insig
     const insight = delivering();
     const handler = get(method) ?? (insight && endpoint.fallbackRequestHandler);
     if (!insight || !handler) return handler;
-    const finish = () => void (insight.finished = finishedHandlers++);
     return function mcpInstrumentHandler(this: unknown, ...args) {
-      const signal = signalOf(args[1]);
-      if (signal) insights.set(signal, insight);
-      return mcpInstrumentWatch(handler.bind(this, ...args), finish, (error, early = false) => {
-        finish();
-        insight.thrown ??= { error, by: 'handler', early };
-        if (error === undefined || error === null) insight.onUnanswerable?.();
-      });
+      insight.signal = signalOf(args[1] as HandlerContext);
+      return insight.mcpInstrumentRun('handler', handler, this, args);
     };
   };
 }
 
 /** Wraps a function that runs a tool, and takes the request's context as its last argument. */
-const watchedTool = (run: Handler): Handler =>
+const watchedTool = (run: Handler, find: FindInsight): Handler =>
   function mcpInstrumentTool(this: unknown, ...args) {
-    const signal = signalOf(args.at(-1));
-    const insight = signal && insights.get(signal);
-    if (!insight) return run.apply(this, args);
-    insight.entered = true;
-    const onError = (error: unknown) => void (insight.thrown = { error, by: 'tool', early: false });
-    return mcpInstrumentWatch(run.bind(this, ...args), (value) => void (insight.returned = value), onError);
+    const context = args[args.length - 1] as HandlerContext;
+    const signal = signalOf(context);
+    const insight = signal && find(context?.mcpReq?.id ?? context?.requestId, signal);
+    return insight ? insight.mcpInstrumentRun('tool', run, this, args) : run.apply(this, args);
   };
 
 /** Keeps the errors that an `McpServer` turns into `isError` text. */
-export function watchTools(server: HighLevelServer): void {
+export function watchTools(server: HighLevelServer, find: FindInsight): void {
   const { executeToolHandler, validateToolOutput } = server;
-  if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler);
+  if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler, find);
   if (!validateToolOutput) return;
   server.validateToolOutput = function mcpInstrumentOutput(this: unknown, ...args) {
     const [tool, result] = args as [Registered | undefined, unknown];
-    if (!tool?.outputSchema || typeof result !== 'object' || !result) return validateToolOutput.apply(this, args);
-    return mcpInstrumentWatch(validateToolOutput.bind(this, ...args), undefined, (error) =>
-      outputErrors.set(result, error),
-    );
+    const checked = validateToolOutput.apply(this, args);
+    if (tool?.outputSchema && isObject(result) && checked instanceof Promise) {
+      checked.catch((error: unknown) => outputErrors.set(result, error));
+    }
+    return checked;
   };
 }
 
@@ -99,14 +79,19 @@ export function watchTools(server: HighLevelServer): void {
 export const outputErrorOf = (result: unknown): unknown => outputErrors.get(result as object);
 
 /** Whether an `McpServer` offers a tool or prompt. */
-export function offers(server: HighLevelServer, kind: 'tool' | 'prompt', name: string): boolean | undefined {
+export function offers(
+  server: HighLevelServer,
+  kind: 'tool' | 'prompt',
+  name: string,
+  find: FindInsight,
+): boolean | undefined {
   const registered = kind === 'tool' ? server._registeredTools : server._registeredPrompts;
   if (!registered) return undefined;
   const entry = Object.hasOwn(registered, name) ? registered[name] : undefined;
   if (!entry) return hasNone(registered) ? undefined : false;
   // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
   if (kind === 'tool' && !server.executeToolHandler && entry.callback && !watchedCallbacks.has(entry.callback)) {
-    watchedCallbacks.add((entry.callback = watchedTool(entry.callback)));
+    watchedCallbacks.add((entry.callback = watchedTool(entry.callback, find)));
   }
   return entry.enabled !== false;
 }

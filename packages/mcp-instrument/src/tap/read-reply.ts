@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '@x/trackers';
-import { outputErrorOf, type Insight } from './private-members.js';
+import type { Insight } from './insight.js';
+import { outputErrorOf } from './private-members.js';
 import type { Ending, Failure, FailureKind, Request } from './record.js';
 import type { Message } from './sdk.js';
 
@@ -47,6 +48,9 @@ function kindByWording(request: Request, text: unknown): FailureKind | undefined
 function notFound(what: string, code = INVALID_PARAMS): Failure {
   return { kind: FAILURES.notFound, value: { code, message: `Unknown ${what}` } };
 }
+
+/** Whether reading this reply needs to know what happened inside the SDK. */
+export const mayBeFailure = ({ result }: Message): boolean => !isObject(result) || result.isError === true;
 
 /** Makes the record of how a request ended from its reply. `insight` is absent for a request that we sent. */
 export function readReply(request: Request, reply: Message, insight: Insight | undefined, endedAt: number): Ending {

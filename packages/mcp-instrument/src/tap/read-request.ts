@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '@x/trackers';
 import { METHODS, PROTOCOL_VERSIONS } from './methods.js';
-import { hasHandler, offers, serverNameOf, type HighLevelServer } from './private-members.js';
+import { hasHandler, serverNameOf } from './private-members.js';
 import type { Channel, HttpHeaders, Request } from './record.js';
 import type { Endpoint, Message, MessageExtra, Transport } from './sdk.js';
 import { parseTraceParent } from './trace-parent.js';
@@ -8,7 +8,8 @@ import { parseTraceParent } from './trace-parent.js';
 /** What a connection knows when a request passes. */
 export interface Surroundings {
   readonly endpoint: Endpoint;
-  readonly highLevel: HighLevelServer | undefined;
+  /** Whether the server has a tool or prompt, if it can tell. */
+  offers(kind: 'tool' | 'prompt', name: string): boolean | undefined;
   readonly transport: Transport;
   readonly channel: Channel;
   /** From the reply to `initialize`. */
@@ -25,11 +26,12 @@ const MAX_NAME_LENGTH = 256;
 
 /** Makes the record of a request. */
 export function readRequest(
-  { endpoint, highLevel, transport, channel, agreedVersion }: Surroundings,
+  around: Surroundings,
   side: Request['side'],
   message: RequestMessage,
   extra: MessageExtra | undefined,
 ): Request {
+  const { endpoint, transport, channel, agreedVersion } = around;
   const { id, method } = message;
   const traits = METHODS.get(method);
   const params = isObject(message.params) ? message.params : NO_PARAMS;
@@ -51,7 +53,7 @@ export function readRequest(
     metaTrace: meta && parseTraceParent(meta.traceparent, meta.tracestate),
     targetKind,
     target,
-    targetKnown: target === undefined ? false : highLevel && targetKind && offers(highLevel, targetKind, target),
+    targetKnown: target === undefined ? false : targetKind && around.offers(targetKind, target),
     headers,
     authInfo: extra?.authInfo,
     sessionId: transport.sessionId || undefined,

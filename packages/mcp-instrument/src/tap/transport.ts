@@ -2,9 +2,13 @@
 import { guard } from '../diagnostics.js';
 import type { Connection } from './connection.js';
 import type { OpenRequest } from './open-request.js';
-import { unsent } from './read-reply.js';
+import { mayBeFailure, unsent } from './read-reply.js';
 import type { Message, MessageExtra, SendOptions, Transport } from './sdk.js';
-import { mcpInstrumentWatch } from './watch-call.js';
+
+/** Boxed, because even `undefined` can be thrown. */
+interface Failed {
+  readonly error: unknown;
+}
 
 const WATCHING = 'Watching a transport';
 
@@ -15,40 +19,57 @@ const WATCHING = 'Watching a transport';
 export function tapTransport(transport: Transport, attach: () => Connection | undefined): void {
   const { start, send } = transport;
   let connection: Connection | undefined;
-  let onSendError: ((error: unknown) => void) | undefined;
+  let sendErrors: Failed[] | undefined;
 
   function tryToAttach(): void {
     connection ??= guard(WATCHING, () => {
       const attached = attach();
-      if (attached) tapCallbacks(transport, attached, (error) => onSendError?.(error));
+      if (attached) tapCallbacks(transport, attached, (error) => sendErrors?.push({ error }));
       return attached;
     });
   }
 
+  /** Sends, and then calls `done`, never at once, with the error if there was one. */
+  function mcpInstrumentForward(
+    message: Message,
+    options: SendOptions | undefined,
+    done: (failure?: Failed) => void,
+  ): unknown {
+    let sent;
+    try {
+      sent = send.call(transport, message, options);
+    } catch (error) {
+      queueMicrotask(() => done({ error }));
+      throw error;
+    }
+    Promise.resolve(sent).then(
+      () => done(),
+      (error: unknown) => done({ error }),
+    );
+    return sent;
+  }
+
   function sendRequest(open: OpenRequest, message: Message, options: SendOptions | undefined): unknown {
-    guard(WATCHING, () => options?.requestSignal?.addEventListener('abort', () => open.cancel(), { once: true }));
-    const failed = (error: unknown) => open.end(unsent(error, performance.now()));
-    return mcpInstrumentWatch(() => open.observed.run(() => send.call(transport, message, options)), undefined, failed);
+    const signal = options?.requestSignal;
+    if (signal) guard(WATCHING, () => signal.addEventListener('abort', () => open.cancel(), { once: true }));
+    const done = (failure?: Failed) => failure && open.end(unsent(failure.error, performance.now()));
+    return open.observed.run(() => mcpInstrumentForward(message, options, done));
   }
 
   function sendReply(from: Connection, open: OpenRequest, reply: Message, options: SendOptions | undefined): unknown {
-    let ending = from.readReply(open, reply);
-    const end = () => open.end(ending);
-    const note = (error: unknown) => void (ending = unsent(error, ending.endedAt, ending.result));
+    const endedAt = performance.now();
+    if (mayBeFailure(reply)) open.insight?.watch();
     // Streamable HTTP reports an undeliverable reply to `onerror`, during a `send` that then succeeds.
-    const outer = onSendError;
-    onSendError = note;
+    const reported: Failed[] = [];
+    const outer = sendErrors;
+    sendErrors = reported;
     try {
-      return mcpInstrumentWatch(
-        () => send.call(transport, reply, options),
-        end,
-        (error) => {
-          note(error);
-          end();
-        },
-      );
+      return mcpInstrumentForward(reply, options, (failure = reported[0]) => {
+        const ending = from.readReply(open, reply, endedAt);
+        open.end(failure ? unsent(failure.error, endedAt, ending.result) : ending);
+      });
     } finally {
-      onSendError = outer;
+      sendErrors = outer;
     }
   }
 

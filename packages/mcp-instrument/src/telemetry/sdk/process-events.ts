@@ -25,7 +25,7 @@ export class ProcessEvents {
       return;
     }
     const type = uncaught instanceof Error ? { [A.EXCEPTION_TYPE]: uncaught.constructor.name } : {};
-    this.emit(EVENT_NAMES.SERVER_FAILED, 'ERROR', { 'process.exit.code': code, ...type });
+    this.emit(EVENT_NAMES.SERVER_FAILED, 'ERROR', { [A.EXIT_CODE]: code, ...type });
   }
 
   private emit(eventName: EventName, severityText: 'INFO' | 'ERROR' = 'INFO', attributes: Attributes = {}): void {
