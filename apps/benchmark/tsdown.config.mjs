@@ -1,3 +1,3 @@
 import { app } from '../../tsdown.base.mjs';
 
-export default app(['src/main.ts']);
+export default app({ main: 'src/main.ts', worker: 'src/requests/worker.ts' });

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { medians, printTable } from './measure.js';
 
 const APP = join(import.meta.dirname, '..');
 const UMBRELLA = '@x/mcp-instrument';
@@ -15,15 +16,6 @@ const MEASURED_CALLS = 10_000;
 
 /** The variables of a server under `register`, or `undefined` for a bare one. */
 type Mode = Record<string, string> | undefined;
-
-/** The median of each case. Every round runs all cases, so that a busy moment favours none. */
-async function medians<Case>(cases: Case[], rounds: number, measure: (item: Case) => number | Promise<number>) {
-  const runs = cases.map((item) => ({ item, samples: [] as number[] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { item, samples } of runs) samples.push(await measure(item));
-  }
-  return runs.map(({ samples }) => samples.sort((a, b) => a - b)[rounds >> 1] ?? NaN);
-}
 
 function importMs(specifier: string): number {
   const code = `const start = performance.now(); await import('${specifier}'); console.log(performance.now() - start);`;
@@ -75,21 +67,13 @@ async function cpuPerCallUs(mode: Mode): Promise<number> {
   return (after - before) / MEASURED_CALLS;
 }
 
-function print(rows: string[][]): void {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  for (const row of rows) {
-    console.log(row.map((cell, at) => (at ? cell.padStart(width(at)) : cell.padEnd(width(at)))).join('  '));
-  }
-  console.log();
-}
-
 async function benchImport(): Promise<void> {
   const [ours = NaN, ...theirs] = await medians([UMBRELLA, ...Object.values(SDKS)], START_ROUNDS, importMs);
   const rows = Object.keys(SDKS).map((name, at) => {
     const ms = theirs[at] ?? NaN;
     return [name, ms.toFixed(0), ours.toFixed(0), (ours / ms).toFixed(2)];
   });
-  print([['Import', 'SDK, ms', 'umbrella, ms', 'ratio (target 0.25)'], ...rows]);
+  printTable([['Import', 'SDK, ms', 'umbrella, ms', 'ratio (target 0.25)'], ...rows]);
 }
 
 async function benchRegister(): Promise<void> {
@@ -116,7 +100,7 @@ async function benchRegister(): Promise<void> {
     return [value.toFixed(0), at ? (value - bare).toFixed(0) : ''];
   };
   const rows = Object.keys(modes).map((name, at) => [name, ...cells(starts, at), ...cells(cpus, at)]);
-  print([['stdio server (v1)', 'first reply, ms', 'added', 'CPU per call, µs', 'added'], ...rows]);
+  printTable([['stdio server (v1)', 'first reply, ms', 'added', 'CPU per call, µs', 'added'], ...rows]);
 }
 
 /** Prints what importing the package costs, and what `register` adds to a server's start and to each call. */
