@@ -58,8 +58,11 @@ const tasks = {
 };
 
 const chosen = tasks[task];
+// `prepare` and `prepack` build for an install from git. Our own install and pack must not set them off again.
+if (task === 'build' && process.env.X_WORKSPACE) process.exit(0);
+
 if (!chosen) throw new Error(`Unknown task "${task}". Use one of: ${Object.keys(tasks).join(', ')}.`);
 console.error('Installing and building (about a minute the first time)...');
-run([...pnpm, 'install', '--frozen-lockfile'], { quiet: true });
+run([...pnpm, 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'], { quiet: true });
 run([...exec, 'turbo', 'run', 'build'], { quiet: true });
 chosen();

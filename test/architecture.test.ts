@@ -1,0 +1,40 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { emptyFolder, read, ROOT } from './kit/folders.js';
+
+test('there are exactly five packages, and the root installs as the umbrella', () => {
+  expect(readdirSync(join(ROOT, 'packages'))).toEqual([
+    'fingerprint',
+    'mcp-instrument',
+    'otel-attributes',
+    'registry',
+    'trackers',
+  ]);
+  const root = JSON.parse(read('package.json').replaceAll('./packages/mcp-instrument/', './'));
+  const umbrella = JSON.parse(read('packages/mcp-instrument/package.json'));
+  for (const field of ['version', 'engines', 'exports', 'dependencies', 'peerDependencies', 'peerDependenciesMeta']) {
+    expect({ [field]: root[field] }).toEqual({ [field]: umbrella[field] });
+  }
+});
+
+test('dependency-cruiser fails on each wrong arrow', async () => {
+  const wrong = {
+    fingerprint: ['fingerprint/src/index.ts', 'node:fs'],
+    registry: ['registry/src/index.ts', '@x/fingerprint'],
+    trackers: ['trackers/src/index.ts', '@opentelemetry/api'],
+    'otel-attributes': ['otel-attributes/src/index.ts', '@x/trackers'],
+    'fingerprint-types-only': ['otel-attributes/src/value.ts', '@x/fingerprint'],
+    umbrella: ['mcp-instrument/src/emit/index.ts', '@opentelemetry/sdk-trace'],
+    export: ['mcp-instrument/src/register/index.ts', '@modelcontextprotocol/server'],
+    'no-export-in-main-entry': ['mcp-instrument/src/index.ts', './register/index.js'],
+    'tap-comes-first': ['mcp-instrument/src/tap/index.ts', '../emit/index.js'],
+  };
+  const folder = emptyFolder(
+    Object.fromEntries(
+      ['.dependency-cruiser.mjs', 'tsconfig.json', 'tsconfig.base.json'].map((name) => [name, read(name)]),
+    ),
+  );
+  for (const [file, target] of Object.values(wrong)) folder.write(`packages/${file}`, `export * from '${target}';`);
+  const failure = await folder.run(join(ROOT, 'node_modules/.bin/depcruise'), 'packages').catch((error) => error);
+  expect(failure.message.match(/(?<=error )[\w-]+/g).sort()).toEqual(Object.keys(wrong).sort());
+});
