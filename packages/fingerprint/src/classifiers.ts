@@ -18,7 +18,7 @@ const RULES: readonly Rule[] = [
     evidence:
       /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|SchemaError|ArgumentError|E_VALIDATION|VALIDATION_ERROR|BAD_PORT|BAD_USER_INPUT|CastError|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT|-32602|\b4(?:00|13|22)\b/,
     wording:
-      /(?<!(?:api.key|credentials|password) (?:is|are) )invalid(?!.(?:(?:access|auth|bearer|refresh|or expired) token|json(?! (?:pointer|path|schema))|yaml|xml|toml|api.key|credentials|password|login|grant|auth\b|client\b|username or))|(?<!authentication |login )required|validati(?:on|ng)|(?:must|should) (?:be|have|not|match|contain)|expected (?:an? )?(?:string|number|integer|boolean|array|object)|not of (?:a )?type|cannot be (?:empty|blank)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range|bad request|unprocessable|wrong type|unsupported/,
+      /(?<!(?:api.key|credentials|password) (?:is|are) )invalid(?!.(?:(?:access|auth|bearer|refresh|or expired) token|json(?! (?:pointer|path|schema))|yaml|xml|toml|api.key|credentials|password|login|grant|auth\b|client\b|username or))|(?<!authentication |login )required|validati(?:on|ng)|(?:must|should) (?:be|have|not|match|contain)|expected (?:an? )?(?:string|number|integer|boolean|array|object)|expect(?:ed)? (?:type|value) to be|not of (?:a )?type|cannot be (?:empty|blank)|not (?:a )?valid(?! json)|too (?:large|long|short|big|small)|out of range|bad request|unprocessable|wrong type|unsupported/,
   },
   {
     name: 'timeout',
@@ -48,9 +48,9 @@ const RULES: readonly Rule[] = [
   {
     name: 'serialization',
     evidence:
-      /SyntaxError|(?:Pars(?:er?|ing)|Scanner|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR|[Pp]arse error|codec can't/,
+      /SyntaxError|(?:Pars(?:er?|ing)|Scanner|Decode|Encode|Serialization|Clone|YAML|Toml|Csv)E[rx]|Z_(?:DATA|BUF)_ERROR|[Pp]arse error|[Ii]nvalid (?:JSON|YAML|TOML|XML)(?! [PpSs](?:oin|ath|che))|codec can't/,
     wording:
-      /unexpected (?:token|end|character|close)|illegal token|unterminated|(?:valid|in|malformed|bad|after|to) (?:json|yaml|xml|toml)|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line:? <\*>,? col/,
+      /unexpected (?:token|end|character|close)|illegal token|unexpected <\*> (?:on|at) |but <\*> found|unterminated|(?:valid|in|malformed|bad|after|to) (?:json|yaml|xml|toml)|pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|circular structure|malformed|line:? <\*>,? col/,
   },
   {
     name: 'internal',

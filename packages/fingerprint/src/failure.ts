@@ -1,5 +1,5 @@
 import { classOf } from './error-class.js';
-import { fieldOf } from './field.js';
+import { fieldOf, isViolation } from './field.js';
 
 /** One error of a failure, reduced to what can tell it from another. */
 export interface Link {
@@ -109,7 +109,8 @@ function toLink(value: unknown): Link {
   if (!hasFields(value)) return { errorClass: primitiveClass(value), text: primitiveText(value), code: '', status: '' };
   const { response } = value;
   const status = value.status ?? value.statusCode ?? (hasFields(response) && (response.status ?? response.statusCode));
-  return { errorClass: classOf(value), text: textOf(value), code: toCode(value.code), status: toCode(status) };
+  const errorClass = classOf(value);
+  return { errorClass, text: withField(value, errorClass), code: toCode(value.code), status: toCode(status) };
 }
 
 function primitiveClass(value: unknown): string {
@@ -123,12 +124,16 @@ function primitiveText(value: unknown): string {
   return typeof value === 'function' ? '' : String(value);
 }
 
+function withField(value: Fields, errorClass: string): string {
+  const text = textOf(value);
+  // Looking for members that are not there is slow, so an error must first sound like a validator's.
+  const field = text && (errorClass === 'Object' || isViolation(text)) ? fieldOf(value, text) : '';
+  return field ? `field '${field}' ${text.slice(0, MAX_ITEM_LENGTH)}` : text;
+}
+
 function textOf(value: Fields): string {
   const { message } = value;
-  if (typeof message === 'string' && message) {
-    const field = fieldOf(value, message);
-    return field ? `field '${field}' ${message.slice(0, MAX_ITEM_LENGTH)}` : message;
-  }
+  if (typeof message === 'string' && message) return message;
   for (const key of MESSAGE_KEYS) {
     const text = value[key];
     if (typeof text === 'string' && text) return text;

@@ -6,15 +6,20 @@ const MAX_SEGMENTS = 16;
 const VIOLATION =
   /^(?:expected|required|unexpected (?:property|key)|invalid (?:type|input|value|format|enum|option|string|email)|too (?:small|big)|is |does not (?:m|c)|missing (?:required )?(?:property|field))|^(?:\S+ )?(?:must|should) /i;
 
+/** Whether a message is what a validator says of a field. */
+export function isViolation(message: string): boolean {
+  return VIOLATION.test(message.slice(0, MAX_LENGTH));
+}
+
 /** Whether the `path` beside a message leads to a field, rather than to a file or a URL. */
 export function isPathOfField(path: string, message: string): boolean {
-  return VIOLATION.test(message.slice(0, MAX_LENGTH)) && !(/[/\\]/.test(path) && isFileOrHost(path));
+  return isViolation(message) && !(/[/\\]/.test(path) && isFileOrHost(path));
 }
 
 /** The field that a validator's error names beside its message and not in it, or empty. */
 export function fieldOf(error: Readonly<Record<string, unknown>>, message: string): string {
-  const { instancePath } = error;
-  if (typeof instancePath === 'string') return instancePath.slice(0, MAX_LENGTH);
+  const pointer = error.instancePath ?? error.dataPath;
+  if (typeof pointer === 'string') return pointer.slice(0, MAX_LENGTH);
   // TypeBox throws an error that holds the first violation.
   const path = error.path ?? (error.error as { path?: unknown } | null | undefined)?.path;
   if (!path) return '';

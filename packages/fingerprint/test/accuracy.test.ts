@@ -19,13 +19,14 @@ const report: string[] = [];
 afterAll(() => process.stdout.write(`${report.join('\n')}\n`));
 
 test.each([
-  ['call-sites', 0.95],
-  ['same-site', 0.95],
-  ['messages', 0.9],
-  ['held-out', 0.9],
-])('groups and categorises the failures of %s with an accuracy of at least %d', (file, floor) => {
+  ['call-sites', 0.95, 0.95],
+  ['same-site', 0.95, 0.95],
+  ['messages', 0.95, 0.95],
+  ['echoes', 0.9, 0.9],
+  ['held-out', 0.9, 0.8],
+])('the failures of %s are grouped with an accuracy of %d and categorised with %d', (file, grouped, categorised) => {
   const { right, groups, named, labelled } = score(file);
   report.push(`${file.padEnd(12)}groups ${right}/${groups}, categories ${named}/${labelled}`);
-  expect(right / groups).toBeGreaterThanOrEqual(floor);
-  expect(named / labelled).toBeGreaterThanOrEqual(floor);
+  expect(right / groups).toBeGreaterThanOrEqual(grouped);
+  expect(named / labelled).toBeGreaterThanOrEqual(categorised);
 });

@@ -73,8 +73,9 @@ test.each<[string, unknown, string, string, string]>([
 test.each([
   ['call-sites', '1a304589b928bb95'],
   ['same-site', 'b69f8bbcf714746d'],
-  ['messages', 'fd01049364a9102b'],
-  ['held-out', '5589974be8d7f6eb'],
+  ['messages', '6d1cf467633de8b8'],
+  ['echoes', '5cf8b4f4240bb2f4'],
+  ['held-out', 'ecfa292a6845a848'],
 ])('every failure in %s keeps its fingerprints', (file, expected) => {
   const hash = createHash('sha256');
   for (const value of loadGroups(join(__dirname, 'failures', `${file}.jsonl`)).flatMap(({ values }) => values)) {

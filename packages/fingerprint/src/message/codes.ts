@@ -27,8 +27,8 @@ const LETTERED = /^[A-Z]{1,2}\d{3,5}$/;
 const SIGNED = /^[#-]\d{1,5}$/;
 /** Codes that are somebody's data. */
 const DATA_CODE =
-  /(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired|wrong|incorrect|your|the)[ _-]?code\W{1,4}$/i;
-const ERROR_BEFORE = /err(?:or)?[ (#[]{1,2}$/i;
+  /(?<=(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired|wrong|incorrect|your|the)[ _-]?code\W{1,4})/iy;
+const ERROR_BEFORE = /(?<=err(?:or)?[ (#[]{1,2})/iy;
 /** gRPC's `14 UNAVAILABLE:`, and the `(1062, "Duplicate entry")` of Python's drivers. */
 const EXPLAINED = /^(?: [A-Z_]{4,}:|, ["'])/;
 const STATUS_NOUN = /^ (?:[Ee]rror|response|status|(?:Client|Server) Error)\b/;
@@ -51,19 +51,18 @@ export function isCode(word: string, place: Place): boolean {
   const { token, next, cue } = place;
   if (word.length > MAX_CODE_LENGTH) return false;
   // `(code …)` is how the `code` of an error is written into its message, so any spelling counts.
-  if (cue & Role.Code && place.text[token.end] === ')' && before(place).endsWith('(code ')) return true;
-  if (cue & Role.Code && ANY_CODE.test(word))
-    return !DATA_CODE.test(before(place)) && !(next && isMeasure(place, next));
+  if (cue & Role.Code && place.text[token.end] === ')' && place.text.endsWith('(code ', token.start)) return true;
+  if (cue & Role.Code && ANY_CODE.test(word)) return !follows(place, DATA_CODE) && !(next && isMeasure(place, next));
 
   const leads = place.first || (cue & Role.Message) !== 0;
   if (token.has !== Has.Digit) {
     if (token.has & Has.Lower) return false;
     const described = next?.gap === Gap.Space && (next.roles & Role.Predicate) !== 0;
     if (leads && !described && LETTERED.test(word)) return true;
-    return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && ERROR_BEFORE.test(before(place)));
+    return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && follows(place, ERROR_BEFORE));
   }
   if (word.length > 5 || (next && (isMeasure(place, next) || isCount(place, next)))) return false;
-  if (leads && (ERROR_BEFORE.test(before(place)) || EXPLAINED.test(after(place)))) return true;
+  if (leads && (follows(place, ERROR_BEFORE) || EXPLAINED.test(after(place)))) return true;
   return word.length === 3 && isStatus(word, place, leads);
 }
 
@@ -99,9 +98,10 @@ function isCount({ text }: Place, next: Token): boolean {
   return text[next.end - 1] === 's' && text[next.end - 2] !== 's';
 }
 
-/** The text that precedes a token, as far as any rule looks. */
-export function before({ text, token }: Place): string {
-  return text.slice(Math.max(0, token.start - 24), token.start);
+/** Whether a sticky lookbehind holds at the start of a token. It reads backwards, and so fails at once on most text. */
+export function follows({ text, token }: Place, lookbehind: RegExp): boolean {
+  lookbehind.lastIndex = token.start;
+  return lookbehind.test(text);
 }
 
 /** The text that follows a token, as far as any rule looks. */

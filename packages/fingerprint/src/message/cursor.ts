@@ -1,4 +1,4 @@
-import { before, type Place } from './codes.js';
+import { follows, type Place } from './codes.js';
 import { Gap, Has, type Token } from './tokens.js';
 import { Role } from './vocabulary.js';
 
@@ -10,11 +10,11 @@ export const BREAK = Gap.Comma | Gap.Stop;
 export const SAID_OF_NAME =
   /^ (?:must|should|is (?:a )?required|is not (?:a function|a constructor|defined|iterable|allowed)|is missing)/;
 
-const LOOKED_UP_BEFORE = /(?:such|found (?:with|for)) \w+:? \[?$/;
+const LOOKED_UP_BEFORE = /(?<=(?:such|found (?:with|for)) \w{1,20}:? \[?)/y;
 
 /** Whether the current token is what a store was searched for: `no such key cart`. */
 export function isLookedUp(at: Cursor): boolean {
-  return (at.cue & Role.Stored) !== 0 && LOOKED_UP_BEFORE.test(before(at));
+  return (at.cue & Role.Stored) !== 0 && follows(at, LOOKED_UP_BEFORE);
 }
 
 /** Moves along the tokens of a line, and remembers what the words so far say about the next. */
@@ -24,8 +24,8 @@ export class Cursor implements Place {
   valueEnd = 0;
   /** The last value in quotes, which a message may repeat without them. */
   quotedValue = '';
-  next: Token | undefined;
-  previous: Token | undefined;
+  next: Token | undefined = undefined;
+  previous: Token | undefined = undefined;
   cue = 0;
   gap = 0;
   first = true;

@@ -1,5 +1,5 @@
-import { after, before } from './codes.js';
-import { BREAK, isLookedUp, KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
+import { after, follows } from './codes.js';
+import { BREAK, isLookedUp, KEEPS_VALUE, type Cursor } from './cursor.js';
 import {
   CAPITALISED,
   endOfName,
@@ -18,6 +18,7 @@ import { Role } from './vocabulary.js';
 
 const COMPOUND = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
 const SLUG = Has.Lower | Has.Dash;
+const SNAKE = Has.Lower | Has.Underscore;
 /** How code spells its names, and how people do not spell theirs. */
 const IDENTIFIER = Has.Hump | Has.Dot | Has.Colon;
 /** A clause with one of these is about the program's own names, so its bare words are taken for such. */
@@ -25,15 +26,20 @@ const ABOUT_NAMES = Role.Name | Role.Module | Role.Schema;
 /** Words that cannot be the kind of thing in `Recipe pesto not found`. */
 const NO_KIND = KEEPS_VALUE | Role.Grammar | Role.Rejects | Role.Schema | Role.Modifier;
 
-const LOOKUP_BEFORE = /(?:ENOTFOUND|EAI_AGAIN|: lookup) $/;
+const LOOKUP_BEFORE = /(?<=(?:ENOTFOUND|EAI_AGAIN|: lookup) )/y;
 const NO_FILE_AFTER = /^: (?:no such file|(?:is|not) a directory)/i;
 const DONE_AFTER = /^ (?:failed to |(?!failed)[a-z]{3,}ed\b)/;
 const ADDRESS_AFTER = /^ from (?:<\*>|\d)/;
-const STATE_AFTER = /^ (?:is|was|has) /;
+/** What is said of a thing, and not of a field. */
+const STATE_AFTER = /^ (?:is|was|has) (?!required|missing|invalid|empty|too |not |an? |to be)/;
+const FIELD_AFTER = /^ (?:must|should|cannot be|(?:is )?(?:required|missing|invalid|empty|too |not an? ))/;
 const TARGET_AFTER = /^ (?:to|as|into) /;
 const REFUSED_AFTER =
   /^ (?:is not (?:an? (?:valid|number|integer|member)|authori[sz]ed to|in the )|cannot (?:access|edit|read|write|view|delete) |(?:does not have|has no|lacks) (?:access|permission))/;
-const AGENT_BEFORE = /(?:requested|owned|held|locked|created|submitted|edited|modified|approved|sent) by $/;
+/** The user in a line of the Common Log Format. */
+const ACCESS_LOG_BEFORE = /(?<=[\d>] - )/y;
+const ACCESS_LOG_AFTER = /^ (?:\[\d|"[A-Z]{3})/;
+const AGENT_BEFORE = /(?<=(?:requested|owned|held|locked|created|submitted|edited|modified|approved|sent) by )/y;
 const PARTICIPLE = /(?:ed|ing)$/;
 const ABSENT_AFTER =
   /^ (?:(?:is |was |could |can)?not (?:be )?(?:found|supported|recogni[sz]ed|registered)|does(?: not|n't) exist|(?:is |has |was )?already )/;
@@ -54,12 +60,15 @@ export function isEchoed(at: Cursor): boolean {
   if (token.roles === 0 && token.has === CAPITALISED && at.next?.has === CAPITALISED && isNameRefusedAfter(at))
     return true;
   if (previous === undefined) return false;
+  if (at.afterMask && token.gap & Gap.Other && follows(at, ACCESS_LOG_BEFORE) && ACCESS_LOG_AFTER.test(after(at)))
+    return true;
   if (isLookedUp(at) || isAside(at)) return !isProse(at, token, !at.afterMask);
+  if (token.has === SNAKE && isResource(at)) return true;
   if (token.has === SLUG && isLoneSlug(at)) return true;
   if ((token.gap & ~Gap.Open) !== Gap.Space) return false;
 
   if (previous.roles & Role.Filler && previous.roles & Role.Naming) return !(cue & KEEPS_VALUE) && isInstance(at);
-  if (cue & Role.Host) return LOOKUP_BEFORE.test(before(at));
+  if (cue & Role.Host) return follows(at, LOOKUP_BEFORE);
   if (!(previous.roles & Role.Filler)) {
     if (cue & Role.Entity && !(cue & Role.Name)) return isInstance(at);
     if (cue & Role.Value) return !isProse(at, token) && (endsClause(at.next) || isConverted(at));
@@ -135,6 +144,17 @@ function isLoneSlug(at: Cursor): boolean {
   );
 }
 
+/** `queue click_stream` is one queue, although its last word is a known one; `user first_name is empty` is a field. */
+function isResource(at: Cursor): boolean {
+  const { token, next, cue } = at;
+  const rest = after(at);
+  if (NO_FILE_AFTER.test(rest)) return true;
+  if (token.gap !== Gap.Space || (cue & (Role.Entity | Role.Name)) !== Role.Entity || at.clause & Role.Schema)
+    return false;
+  if (token.roles & (Role.Name | Role.Entity) || isPhrase(at.word)) return false;
+  return !next || (!(next.gap & (Gap.Equals | Gap.Colon)) && !FIELD_AFTER.test(rest));
+}
+
 /** `user alice was`, `bucket acme-files`, `city New York`; but not `user profile`, `job aborted`. */
 function isInstance(at: Cursor): boolean {
   const { token, next, previous } = at;
@@ -167,7 +187,7 @@ function isObject(at: Cursor, preposition: Token): boolean {
     const end = endOfValue(at, (clause & (Role.Rejects | Role.Outcome)) !== 0);
     return end > at.index && (endsPhrase(at.tokens[end]) || DONE_AFTER.test(textAfter(at, end))) && take(at, end);
   }
-  if (AGENT_BEFORE.test(before(at))) return endsPhrase(at.next) && !isProse(at, token);
+  if (follows(at, AGENT_BEFORE)) return endsPhrase(at.next) && !isProse(at, token);
   // One value is often moved to another: `assign ticket 7 to alice`.
   const followsValue =
     preposition.gap === Gap.Space &&
@@ -198,7 +218,7 @@ function isOfKind(at: Cursor, kind: Token): boolean {
   const refused = rejected && (endsClause(following) || (following && following.roles & Role.Preposition));
   const rest = following && following.roles & Role.Grammar ? textAfter(at, end) : '';
   // `Station Odense is closed`.
-  const described = token.has === CAPITALISED && index === 1 && STATE_AFTER.test(rest) && !SAID_OF_NAME.test(rest);
+  const described = index === 1 && STATE_AFTER.test(rest) && !(kind.roles & Role.Prose && token.has === Has.Lower);
   return (
     Boolean(refused || described || ABSENT_AFTER.test(rest)) &&
     !PARTICIPLE.test(at.text.slice(kind.start, kind.end)) &&

@@ -16,7 +16,8 @@ const USES = new Map<string, Use>(
   Object.entries({
     message: 'message messages msg error reason detail details description title summary exception cause stderr text',
     code: 'code status statuscode httpstatus errno errcode exitcode sqlstate type kind keyword name',
-    field: 'field path loc param parameter property column constraint instancepath pointer missingproperty',
+    field:
+      'field path loc param parameter property column constraint instancepath instancelocation datapath pointer missingproperty',
     fields: 'errors fields fielderrors validationerrors',
     echo: 'input arguments args request payload value received variables headers schema',
   }).flatMap(([use, keys]) => keys.split(' ').map((key) => [key, use as Use] as const)),

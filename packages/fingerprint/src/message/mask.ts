@@ -1,4 +1,4 @@
-import { after, before, isCode } from './codes.js';
+import { after, follows, isCode } from './codes.js';
 import { Cursor, SAID_OF_NAME } from './cursor.js';
 import { judgeQuoted } from './quoted.js';
 import { asModule, asName, isFieldPath, isFileOrHost, isTerm } from './shapes.js';
@@ -11,7 +11,9 @@ const MAY_VARY = Role.Date | Role.Unit | Role.Counted | Role.Address;
 const ANNOUNCES_ANY_WORD = Role.Entity | Role.Host | Role.Beneficiary;
 const COMPLAINT =
   /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected (?:\w+,|string|number|integer|boolean|array|object|union|required)|Unexpected property/;
-const POINTER_BEFORE = /\b(?:at|path):? $/;
+/** What follows `.price` when it is a field and not a file. */
+const EXPECTATION = /^(?::| -| \(?)\s?(?:expected|missing|invalid|must|required)/i;
+const POINTER_BEFORE = /(?<=\b(?:at|path):? )/y;
 const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
@@ -80,11 +82,12 @@ function isSchemaPath(at: Cursor): boolean {
   return (at.cue & Role.Introduces) !== 0 && text.startsWith('at ', token.start - 3) && COMPLAINT.test(text);
 }
 
-/** `/age: Expected number`, `Expected number at /age`. */
+/** `#/age`, `/age: Expected number`, `Expected number at /age`. */
 function isPointer(at: Cursor): boolean {
-  const { text, next } = at;
+  const { text, token, next } = at;
+  if (text.startsWith('#/', token.start)) return true;
   if (next && text.slice(next.start, next.start + 20).search(COMPLAINT) === 0) return !(at.cue & Role.Method);
-  return (at.cue & Role.Introduces) !== 0 && POINTER_BEFORE.test(before(at)) && COMPLAINT.test(text);
+  return (at.cue & Role.Introduces) !== 0 && follows(at, POINTER_BEFORE) && COMPLAINT.test(text);
 }
 
 /** Whether a compound of letters is a file, a host or an id. */
@@ -93,7 +96,7 @@ function isOpaque(at: Cursor): boolean {
   if (token.has & Has.Dot && isFileOrHost(word)) {
     const member =
       (token.gap & ~Gap.Open) === Gap.Close || cue & (Role.Name | Role.Module) || SAID_OF_NAME.test(after(at));
-    if (!member && !isSchemaPath(at)) return true;
+    if (!member && !isSchemaPath(at) && !(word.startsWith('.') && EXPECTATION.test(after(at)))) return true;
   }
   // `SKU-QWERTY`, unlike the header `X-API-KEY`.
   return (token.has & ~Has.Underscore) === (Has.Upper | Has.Hump | Has.Dash) && token.roles === 0 && !(cue & Role.Name);

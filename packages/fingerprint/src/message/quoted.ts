@@ -1,4 +1,4 @@
-import { after, before, isCode } from './codes.js';
+import { after, follows, isCode } from './codes.js';
 import { isLookedUp, KEEPS_VALUE, SAID_OF_NAME, type Cursor } from './cursor.js';
 import { asModule, asName, isFileOrHost } from './shapes.js';
 import { Gap, Has, MASK } from './tokens.js';
@@ -7,7 +7,9 @@ import { Role } from './vocabulary.js';
 const SAID_OF_VALUE =
   /^ (?:is not (?:an? (?!function|constructor|required)|valid|of type|one of|in )|is (?:an )?invalid \w|is too |does(?: not|n't) (?:match|exist|appear|look|seem)|(?:is )?already|(?:was )?not found)/;
 /** The arguments of a command line are values, unlike those of a function. */
-const OPERAND_BEFORE = /(?:ambiguous|: invalid|Unexpected|' ) ?argument $/;
+const OPERAND_BEFORE = /(?<=(?:ambiguous|: invalid|Unexpected|' ) ?argument )/y;
+const PATH_BEFORE = /(?<=\bat path: )/y;
+const COMMAND = /\bcommand\b[^[]{0,8}\[/i;
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
 const PROPER_NOUN = /^[A-Z][a-z]+$/;
 
@@ -31,8 +33,10 @@ export function judgeQuoted(at: Cursor): string | undefined {
 
 function standsAsName(at: Cursor, inner: string, announcer: number, labelled: boolean): boolean {
   const { next, previous } = at;
+  if (labelled && announcer & Role.Setting && at.clause & Role.Rejects) return false;
+  if (labelled && follows(at, PATH_BEFORE)) return !isFileOrHost(inner) && !inner.includes('/');
   if (announcer & Role.Stored && (isLookedUp(at) || SAID_OF_VALUE.test(after(at)))) return false;
-  if (announcer & Role.Name) return (!inner.includes('/') || !isFileOrHost(inner)) && !OPERAND_BEFORE.test(before(at));
+  if (announcer & Role.Name) return (!inner.includes('/') || !isFileOrHost(inner)) && !follows(at, OPERAND_BEFORE);
   if (announcer & (Role.Entity | Role.Value)) return false;
 
   const rest = after(at);
@@ -40,11 +44,10 @@ function standsAsName(at: Cursor, inner: string, announcer: number, labelled: bo
   if (SAID_OF_NAME.test(rest)) return true;
   if (inner.includes('/') || isFileOrHost(inner)) return false;
   if (next?.gap === Gap.Space && next.roles & Role.Names) return true;
-  // The items of a list are all names or all values.
+  // The items of a list are all names or all values, unless they are a command and its arguments.
   if (!labelled && at.token.gap !== (Gap.Close | Gap.Space) && previous && previous.has & (Has.Quotes | Has.Mask))
-    return !at.afterMask;
+    return !at.afterMask && !COMMAND.test(at.text);
   // `login of 'ana'`, unlike `value of 'size'`.
   if (announcer & Role.Introduces) return !PROPER_NOUN.test(inner) && !(at.subject & Role.Entity);
-  if (announcer & Role.Setting && at.clause & Role.Rejects) return false;
   return at.first || (announcer & KEEPS_VALUE) !== 0;
 }

@@ -19,12 +19,14 @@ const FIELD_PATH = /^\.?[a-z_]+(?:\.[a-z_]+)*\.\d{1,6}(?:\.(?:[a-z_]+|\d{1,6}))*
 /** Names hold at most one short number: `line2`, `sha256`, `email_1`. */
 const NUMBERED = /\d{4}|\d\D+\d/;
 const TERM =
-  /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+|[\w.]{1,60}(?:error|exception))$/i;
+  /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+)$/i;
+const ERROR_CLASS = /^[\w.]{1,60}(?:error|exception)$/i;
+const ERROR_ENDING = /(?:ror|ion)$/i;
 const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|[ai]ble)$/;
 /** Endings that names of things have too: `staging`, `production`. */
 const WEAK_SUFFIX = /^[A-Za-z][a-z]{2,}(?:ing|[a-z]ly|[st]ion|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
 const PHRASE =
-  /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x|get|set|list|create|update|delete)-|(?:ed|-(?:only|out|up|in|off|found|error))$/;
+  /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x|get|set|list|create|update|delete)[-_]|(?:ed|[-_](?:only|out|up|in|off|found|error))$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
 
 /** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */
@@ -34,7 +36,7 @@ export function isFileOrHost(word: string): boolean {
 
 /** Whether a word that holds a digit or slash is a fixed term all the same: `sha256`, `text/html`. */
 export function isTerm(word: string): boolean {
-  return TERM.test(word);
+  return TERM.test(word) || (ERROR_ENDING.test(word) && ERROR_CLASS.test(word));
 }
 
 /** Whether a word is spelled like an ordinary English one, or like a constant: `expired`, `ECONNRESET`. */
@@ -42,7 +44,7 @@ export function isWordOrConstant(word: string, valueExpected: boolean): boolean 
   return word.length < 40 && (SUFFIX.test(word) || CONSTANT.test(word) || (!valueExpected && WEAK_SUFFIX.test(word)));
 }
 
-/** Whether a word with dashes is English or an error code, rather than a slug: `read-only`, `not-found`. */
+/** Whether a word with dashes or underscores is English or an error code, rather than a slug: `read-only`, `not-found`. */
 export function isPhrase(word: string): boolean {
   return PHRASE.test(word);
 }
