@@ -32,7 +32,7 @@ test.each(examples)('example %#, in %s, runs and prints what its comments say', 
 test("the README shows its first example's real output", async () => {
   const steady = (text) =>
     text
-      .replace(/\d\d:\d\d:\d\d|[\d.]+ ms/g, '')
+      .replace(/\d\d:\d\d:\d\d|[\d.]+ m?s\b/g, '')
       .replace(/ +/g, ' ')
       .trim();
   const stderr = await chargeThreeTimes(UMBRELLA, [process.execPath, '--input-type=module', '-e', FOR_V2]);

@@ -1,5 +1,3 @@
-import { types } from 'node:util';
-
 const MAX_LENGTH = 64;
 const ERROR_BASES = new Set(['Error', 'DOMException']);
 const IDENTIFIER = /^[\p{L}_$][\p{L}\d_$]*$/u;
@@ -14,7 +12,7 @@ export function classOf(value: Readonly<Record<string, unknown>>): string {
   const isBase = ERROR_BASES.has(own);
   // A name of three characters or fewer is a minifier's, and changes with each build.
   if (own.length > 3 && !isBase && own !== 'Object') return own;
-  if (isBase || types.isNativeError(value)) return toIdentifier(value.name) || 'Error';
+  if (isBase || Object.prototype.toString.call(value) === '[object Error]') return toIdentifier(value.name) || 'Error';
   if (typeof value.message !== 'string') return 'Object';
   // Anything else may be a database row, whose `name` is a person's.
   const name = toIdentifier(value.name);

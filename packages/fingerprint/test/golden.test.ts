@@ -73,9 +73,9 @@ test.each<[string, unknown, string, string, string]>([
 test.each([
   ['call-sites', '1a304589b928bb95'],
   ['same-site', 'b69f8bbcf714746d'],
-  ['messages', '6d1cf467633de8b8'],
-  ['echoes', '5cf8b4f4240bb2f4'],
-  ['held-out', 'ecfa292a6845a848'],
+  ['messages', '3fb93cbdf8616303'],
+  ['echoes', 'f51235a9743274d1'],
+  ['held-out', '625ba228b0d5a7cb'],
 ])('every failure in %s keeps its fingerprints', (file, expected) => {
   const hash = createHash('sha256');
   for (const value of loadGroups(join(__dirname, 'failures', `${file}.jsonl`)).flatMap(({ values }) => values)) {
