@@ -19,7 +19,7 @@ export default {
     only('fingerprint', source('fingerprint'), ['^(node:)?crypto$']),
     only('registry', source('registry'), ['^(node:)?crypto$', npm('lru-cache')]),
     only('trackers', source('trackers'), [
-      '^(node:)?(crypto|querystring|zlib)$',
+      '^(node:)?(crypto|querystring)$',
       `${source('registry')}index`,
       npm('@pydantic/genai-prices'),
     ]),

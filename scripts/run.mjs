@@ -1,6 +1,6 @@
 // Each root command installs and builds what it needs, so that a fresh clone needs only node and npm.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
@@ -34,6 +34,8 @@ function pack() {
 /** @type {Record<string, () => void>} */
 const tasks = {
   build() {},
+  // Installed from git, the root stands in for the umbrella, with the same layout as its tarball.
+  prepare: () => cpSync(join(root, 'packages/mcp-instrument/dist'), join(root, 'dist'), { recursive: true }),
   demo: () => run(['node', 'apps/demo-stateless-http/dist/main.mjs', ...rest]),
   pack: () => console.log(pack().join('\n')),
   test() {
@@ -59,10 +61,10 @@ const tasks = {
 
 const chosen = tasks[task];
 // `prepare` and `prepack` build for an install from git. Our own install and pack must not set them off again.
-if (task === 'build' && process.env.X_WORKSPACE) process.exit(0);
+if (['prepare', 'build'].includes(task) && process.env.X_WORKSPACE) process.exit(0);
 
 if (!chosen) throw new Error(`Unknown task "${task}". Use one of: ${Object.keys(tasks).join(', ')}.`);
-console.error('Installing and building (about a minute the first time)...');
+if (!existsSync(join(root, '.turbo'))) console.error('Installing and building, which takes about a minute...');
 run([...pnpm, 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'], { quiet: true });
 run([...exec, 'turbo', 'run', 'build'], { quiet: true });
 chosen();

@@ -10,7 +10,7 @@ test('there are exactly five packages, and the root installs as the umbrella', (
     'registry',
     'trackers',
   ]);
-  const root = JSON.parse(read('package.json').replaceAll('./packages/mcp-instrument/', './'));
+  const root = JSON.parse(read('package.json'));
   const umbrella = JSON.parse(read('packages/mcp-instrument/package.json'));
   for (const field of ['version', 'engines', 'exports', 'dependencies', 'peerDependencies', 'peerDependenciesMeta']) {
     expect({ [field]: root[field] }).toEqual({ [field]: umbrella[field] });

@@ -81,7 +81,9 @@ describeWith('git', 'from a git URL', () => {
   const inClone = existsSync(join(ROOT, '.git')) ? test : test.skip;
 
   inClone('npm installs the umbrella', async () => {
-    await expectExampleToRun(await projectWith('npm', [`@x/mcp-instrument@${url}`, ...SDK.v2]), 'v2');
+    const folder = await projectWith('npm', [`@x/mcp-instrument@${url}`, ...SDK.v2]);
+    await expectExampleToRun(folder, 'v2');
+    expect(existsSync(join(folder.path, 'node_modules/@x/mcp-instrument/dist/register.mjs'))).toBe(true);
   });
 
   inClone('pnpm installs the fingerprint alone, as the docs say', async () => {

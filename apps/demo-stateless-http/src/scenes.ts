@@ -83,7 +83,7 @@ export const scenes = (redisUrl: string | undefined): Scene[] => [
   },
   {
     title: '2. An instanceKey, but nothing says who is calling',
-    why: 'The key keeps outcomes, spend and schemas across servers. But five failures could be five strangers, so there is no verdict on a loop.',
+    why: 'The key keeps outcomes, the tool budget and schemas across servers. But five failures could be five strangers, so there is no verdict on a loop.',
     play: failAndDeploy({ instanceKey: 'scene-2' }, Array<undefined>(5).fill(undefined)),
     expected: { failures: [0, 1, 2, 3, 4, 5, 5], overBudget: [5, 6], drift: [7] },
   },

@@ -27,7 +27,8 @@ const each =
   (container: Check, check: Check): Check =>
   (value, path) => {
     container(value, path);
-    for (const [key, item] of Object.entries(value as object)) check(item, `${path}[${JSON.stringify(key)}]`);
+    for (const [key, item] of Object.entries(value as object))
+      check(item, `${path}[${Array.isArray(value) ? key : JSON.stringify(key)}]`);
   };
 const list = (check: Check) => each(is('an array', Array.isArray), check);
 

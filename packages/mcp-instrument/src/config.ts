@@ -2,6 +2,7 @@ import type { FingerprintOptions } from '@x/fingerprint';
 import { THRASH_DEFAULTS, type ModelPricing, type ThrashOptions } from '@x/trackers';
 import { checkOptions } from './check-options.js';
 import type { CostOptions, DriftOptions, InstrumentOptions } from './options.js';
+import { readVariable } from './variables.js';
 
 /** Checked options with their defaults. A part that is switched off is `undefined`. */
 export interface Config {
@@ -33,18 +34,19 @@ function withThrashDefaults(given: Partial<ThrashOptions>): ThrashOptions {
 export function resolveConfig(options: unknown, lastResortKey?: string): Config {
   checkOptions(options);
   const instanceKey =
-    options.instanceKey?.trim() || process.env.OTEL_MCP_INSTANCE_KEY?.trim() || lastResortKey?.trim() || undefined;
+    options.instanceKey?.trim() || readVariable('OTEL_MCP_INSTANCE_KEY') || lastResortKey?.trim() || undefined;
   if (options.store && instanceKey === undefined && options.enabled !== false) {
     throw new TypeError(
       'options.store needs options.instanceKey or OTEL_MCP_INSTANCE_KEY, under which state is shared.',
     );
   }
-  const thrash = settingsOf(options.thrashDetection);
+  const fingerprint = settingsOf(options.fingerprinting);
+  const thrash = fingerprint && settingsOf(options.thrashDetection);
   const cost = settingsOf(options.costTracking);
   return {
     options,
     instanceKey,
-    fingerprint: settingsOf(options.fingerprinting),
+    fingerprint,
     thrash: thrash && withThrashDefaults(thrash),
     cost,
     pricing: cost?.pricing && new Map(Object.entries(cost.pricing).map(([id, own]) => [id.trim().toLowerCase(), own])),

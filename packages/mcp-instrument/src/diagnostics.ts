@@ -1,11 +1,23 @@
 import { processState } from './process-state.js';
 
+type Code = `OTEL_MCP_${string}`;
+
+const NAME = 'McpInstrumentWarning';
+
+function isNews(code: Code, cause: string): boolean {
+  const { warned } = processState;
+  const before = warned.size;
+  return warned.add(`${code} ${cause}`).size > before;
+}
+
 /** Warns on stderr, once per cause. The message says what to do and never holds a value from outside. */
-export function warnOnce(code: `OTEL_MCP_${string}`, message: string, cause = ''): void {
-  const key = `${code} ${cause}`;
-  if (processState.warned.has(key)) return;
-  processState.warned.add(key);
-  process.emitWarning(message, { type: 'McpInstrumentWarning', code });
+export function warnOnce(code: Code, message: string, cause = ''): void {
+  if (isNews(code, cause)) process.emitWarning(message, { type: NAME, code });
+}
+
+/** The same without waiting for the next tick, which never comes for a loss that is found at exit. */
+export function warnAtOnce(code: Code, message: string, cause: string): void {
+  if (isNews(code, cause)) process.emit('warning', Object.assign(new Error(message), { name: NAME, code }));
 }
 
 /** Runs our own work, or a host's provider or callback, so that no fault of it reaches a request. */
@@ -19,11 +31,13 @@ export function guard<T>(what: string, work: () => T): T | undefined {
 }
 
 /** The error itself is left out, because it may quote a request. */
-export function reportFault(what: string): void {
+export function reportFault(
+  what: string,
+  advice = 'Check the providers, store and callbacks that you gave to @x/mcp-instrument.',
+): void {
   warnOnce(
     'OTEL_MCP_FAULT',
-    `${what} failed, so some telemetry is missing; requests are not affected. ` +
-      'Check the providers, store and callbacks that you gave to @x/mcp-instrument.',
+    `${what} failed, so some telemetry is missing; requests are not affected. ${advice}`,
     what,
   );
 }
@@ -33,6 +47,6 @@ export function askHost(what: string, callback: () => unknown): unknown {
   const answer = guard(what, callback);
   if (!(answer instanceof Promise)) return answer;
   answer.catch(() => undefined);
-  reportFault(what);
+  reportFault(what, 'It returned a promise, but has to answer at once.');
   return undefined;
 }

@@ -45,11 +45,11 @@ export interface InstrumentOptions {
   enabled?: boolean;
   enableMetrics?: boolean;
   /** Calls with the same key share tracker state. Defaults to `OTEL_MCP_INSTANCE_KEY`. */
-  instanceKey?: string;
+  instanceKey?: string | undefined;
   /** Where keyed state is kept. Defaults to the one registry of the process. */
   registry?: Registry;
   /** Shares loops, budgets and schema baselines between processes. Needs a key. */
-  store?: Store;
+  store?: Store | undefined;
   /** Says who is calling. It wins over every built-in source. */
   callerId?: Namer;
   /** Treats all requests that name no caller as coming from one. */

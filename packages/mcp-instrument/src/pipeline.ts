@@ -31,7 +31,9 @@ export class Pipeline implements Observer {
     this.#role = role;
     this.#analyser = new Analyser(config);
     if (key === undefined || options.enabled === false) return;
-    this.#keyed = { registry: options.registry ?? (processState.registry ??= createRegistry()), key };
+    // A gateway's server and clients may all take their key from one variable. No key starts with a space.
+    const registry = options.registry ?? (processState.registry ??= createRegistry());
+    this.#keyed = { registry, key: role === 'client' ? ` ${key}` : key };
     guard('options.registry', () => this.#instance());
   }
 

@@ -11,6 +11,8 @@ export interface Exporters {
 interface ProcessState {
   registry?: Registry;
   exporters?: Exporters;
+  /** `startTelemetry` or `register` has read the export settings. */
+  exportConsidered?: true;
   /** The causes already warned about. */
   readonly warned: Set<string>;
   /** Requests that are answered but still wait for a store. None rejects. */

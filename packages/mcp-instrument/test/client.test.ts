@@ -101,6 +101,46 @@ describe.each(SDKS)('a $name client', (sdk) => {
     ]);
   });
 
+  test('sees no loop in an agent that fixes one refused argument after another', async () => {
+    const refusals = ['city is required', 'date must be in the future', 'units must be metric'];
+    const server = lowLevelWith(sdk, {
+      'tools/call': () => Promise.reject(new sdk.ProtocolError(-32602, refusals.pop())),
+    });
+    const client = await connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO)));
+    for (let n = 0; n < 3; n++) await call(client, 'forecast');
+    const failures = (await otel.calls(CLIENT)).map(({ attributes }) => attributes);
+    expect(new Set(failures.map((failure) => failure['mcp.failure.fingerprint'])).size).toBe(3);
+    expect(failures[0]['mcp.failure.channel']).toBe('protocol.input');
+  });
+
+  test.each([
+    ['server', 'error'],
+    ['client', 'cancelled'],
+  ])('whose call is cut off by the %s closing records it as %s', async (who, outcome) => {
+    const server = serverWith(sdk, { crash: () => ({ server, client })[who].close() });
+    const client = await connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO)));
+    await call(client, 'crash');
+    expect((await otel.calls(CLIENT))[0].attributes['mcp.request.outcome']).toBe(outcome);
+  });
+
+  test("under a gateway's one key, counts apart from its server, and names the tools of each upstream", async () => {
+    process.env.OTEL_MCP_INSTANCE_KEY = '"gateway"';
+    const upstream = (name) => {
+      const server = new sdk.McpServer({ name, version: '1' });
+      server.registerTool(name, {}, () => text('ok'));
+      return connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO)));
+    };
+    await ask(await upstream('mail'), 'tools/list');
+    const files = await upstream('files');
+    await call(
+      await connect(sdk, instrumentMcpServer(serverWith(sdk, { proxy: () => call(files, 'files') }))),
+      'proxy',
+    );
+    expect((await otel.calls(CLIENT))[0].name).toBe('tools/call files');
+    const { toolOutcome } = instrumentMcpServer(serverWith(sdk, {}), { instanceKey: 'gateway' }).getObservationState();
+    expect(toolOutcome.success).toBe(1);
+  });
+
   test('changes no request where there is no tracer', async () => {
     unregisterProviders();
     const server = lowLevelWith(sdk, { 'tools/call': ({ params }) => text(JSON.stringify(params)) });

@@ -166,6 +166,33 @@ describe.each(SDKS)('$name', (sdk) => {
     },
   );
 
+  test.each([
+    ['says that something else is not found', false, () => failed('Tool read failed: config file not found')],
+    ['says that another tool is unknown', false, () => failed('Unknown tool: hammer')],
+    ['is listed and says that it is not found', true, () => failed('Tool read not found')],
+    ['is listed and passes on a -32601', true, () => Promise.reject(new sdk.ProtocolError(-32601, 'Method not found'))],
+    [
+      'throws in words like those of the SDK',
+      false,
+      () => Promise.reject(new Error('Invalid params for query builder')),
+    ],
+  ])('a low-level tool that %s has itself failed', async (_, listed, handler) => {
+    const list = () => ({ tools: [{ name: 'read', inputSchema: { type: 'object' } }] });
+    const client = await connect(
+      sdk,
+      instrumentMcpServer(lowLevelWith(sdk, { 'tools/call': handler, 'tools/list': list })),
+    );
+    if (listed) await ask(client, 'tools/list');
+    await call(client, 'read');
+    const { name, row, counters } = await lastRow();
+    expect([name, row[0], counters.length]).toEqual(['tools/call read', 'execution', 1]);
+  });
+
+  test.each(['made up: twice', 'o'])('the unknown tool %j is not found', async (tool) => {
+    await call(await connect(sdk, shop(sdk)), tool);
+    expect(await lastRow()).toMatchObject(unknownTool);
+  });
+
   test('an error from the fallback handler keeps its class', async () => {
     const server = instrumentMcpServer(new sdk.Server(INFO));
     server.fallbackRequestHandler = reserveStock;

@@ -23,7 +23,7 @@ async function traffic(sdk, options?) {
   for (const tool of ['ok', 'soft', 'soft', 'soft', 'hard']) replies.push(await call(client, tool));
   await client.close();
   await flush();
-  if (options) expect(server.getObservationState().toolOutcome).toEqual({ success: 2, failure: 8, unknown: 0 });
+  if (options) expect(server.getObservationState().toolOutcome).toEqual({ success: 1, failure: 4, unknown: 0 });
   return replies;
 }
 

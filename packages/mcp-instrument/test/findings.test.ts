@@ -153,6 +153,13 @@ describe('cost', () => {
     expect(await otel.series('mcp.tool.cost.total')).toEqual([]);
   });
 
+  test('of an unknown model is warned about only where a budget would miss it', async () => {
+    await costOf(text('ok', { usage }));
+    expect(otel.warnings()).toEqual([]);
+    await costOf(text('ok', { usage }), { budget: { perToolUsd: 1 } });
+    expect(otel.warnings()).toMatchObject([{ code: 'OTEL_MCP_NO_PRICE' }]);
+  });
+
   test('in content is read only for the tools that are listed', async () => {
     const result = text(JSON.stringify({ usage }));
     expect(await costOf(result, { pricing, usageInContent: ['other'] })).toEqual({});
@@ -247,6 +254,33 @@ describe('schema drift', () => {
     expect(await drifts()).toMatchObject([
       { 'gen_ai.tool.name': 'shared', 'mcp.tool.schema_drift.type': 'tool_removed' },
     ]);
+  });
+
+  test.each(['v1 stateful HTTP', 'v2 stateless HTTP, modern'].map(topology))(
+    'on $name is not seen between clients that can do different things',
+    async (on) => {
+      let tools;
+      const served = await serve(on, () =>
+        instrumentMcpServer(lowLevelWith(on.sdk, { 'tools/list': () => ({ tools }) }), { instanceKey: 'k' }),
+      );
+      for (const capabilities of [{ sampling: {} }, {}]) {
+        tools = ['echo', ...Object.keys(capabilities)].map(tool);
+        await ask(await served.connect({ options: { capabilities } }), 'tools/list');
+      }
+      expect([(await otel.spans('tools/list')).length, await drifts()]).toEqual([2, []]);
+    },
+  );
+
+  test('gives no verdict, and says so, where scope returns no name', async () => {
+    let version = 0;
+    const server = lowLevelWith(v1, { 'tools/list': () => ({ tools: [tool(`t${version++}`)] }) });
+    const client = await connect(
+      v1,
+      instrumentMcpServer(server, { schemaDrift: { scope: () => ['tenant', 'plan'] as any } }),
+    );
+    for (let n = 0; n < 2; n++) await ask(client, 'tools/list');
+    expect(await drifts()).toEqual([]);
+    expect(otel.warnings()).toMatchObject([{ message: expect.stringContaining('options.schemaDrift.scope') }]);
   });
 
   test('is not seen between protocol eras, to which v2 lists one tool differently', async () => {

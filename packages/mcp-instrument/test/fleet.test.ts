@@ -26,7 +26,7 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
 
   async function member(...args) {
     const child = fork(join(__dirname, 'fixtures/fleet-member.mjs'), [redis.url, ...args], {
-      execArgv: ['--expose-gc'],
+      execArgv: ['--expose-gc', '--no-warnings'],
     });
     children.push(child);
     const [url] = await once(child, 'message');
@@ -156,4 +156,13 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       expect(await otel.total('mcp.tool.schema_drift.detected')).toBe(1);
     });
   });
+});
+
+test('a Redis client that never works is warned about, and loops are still found locally', async () => {
+  const store = createRedisStore({ eval: () => Promise.reject(new Error('NOPERM SECRET')) });
+  const server = lowLevelWith(v1, { 'tools/call': () => failed('no') });
+  const client = await connect(v1, instrumentMcpServer(server, { instanceKey: 'k', store }));
+  for (let n = 0; n < 3; n++) await call(client, 'pay');
+  expect(await otel.total('mcp.tool.loop.detected')).toBe(1);
+  expect(otel.warnings()).toEqual([{ code: 'OTEL_MCP_STORE_DOWN', message: expect.not.stringContaining('SECRET') }]);
 });

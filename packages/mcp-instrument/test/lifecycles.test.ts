@@ -294,17 +294,15 @@ test.each([
 });
 
 describe('a task that fails is counted once, and its polls are neither errors nor retries', () => {
-  async function expectOneFailure(server) {
+  async function expectOneFailure(server, counter = 'mcp.tool.silent_failures') {
     expect(await outcomes()).toEqual(['pending']);
     expect(await outcomes('tasks/get')).toEqual(['success', 'success', 'success', 'success']);
-    expect(await otel.series('mcp.tool.silent_failures')).toMatchObject([
-      { labels: { 'gen_ai.tool.name': 'job' }, value: 1 },
-    ]);
+    expect(await otel.series(counter)).toMatchObject([{ labels: { 'gen_ai.tool.name': 'job' }, value: 1 }]);
     expect(await otel.total('mcp.tool.loop.detected')).toBe(0);
     expect(server.getObservationState().toolOutcome).toEqual({ success: 0, failure: 1, unknown: 0 });
   }
 
-  test('on v1', async () => {
+  test.each(['completed', 'failed'] as const)('on v1, stored as %s', async (status) => {
     const taskStore = new TaskStoreV1();
     const capabilities = { tasks: { requests: { tools: { call: {} } } } };
     const server = instrumentMcpServer(new v1.McpServer(INFO, { taskStore, capabilities }));
@@ -313,9 +311,10 @@ describe('a task that fails is counted once, and its polls are neither errors no
     const client = await connect(v1, server);
     const { taskId } = (await ask(client, 'tools/call', { name: 'job', task: {} })).task;
     await ask(client, 'tasks/get', { taskId });
-    await taskStore.storeTaskResult(taskId, 'completed', failed('Disk full'));
+    await taskStore.storeTaskResult(taskId, status, failed('Disk full', { usage: { input_tokens: 7 } }));
     for (const method of ['get', 'result', 'get', 'result', 'get']) await ask(client, `tasks/${method}`, { taskId });
-    await expectOneFailure(server);
+    expect(await otel.total('mcp.tool.tokens.total')).toBe(7);
+    await expectOneFailure(server, status === 'failed' ? 'mcp.tool.errors' : undefined);
   });
 
   test('on v2', async () => {

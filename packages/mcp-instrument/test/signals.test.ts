@@ -156,7 +156,7 @@ test.each([
   [{ thrashDetection: { threshold: 0 } }, 'options.thrashDetection.threshold must be an integer, 1 or more'],
   [{ costTracking: { budget: { perToolUsd: NaN } } }, 'options.costTracking.budget.perToolUsd must be a number'],
   [{ costTracking: { pricing: { m: { inputPer1M: 1 } } } }, 'options.costTracking.pricing["m"].outputPer1M must be'],
-  [{ fingerprinting: { classifiers: [{ name: 'x' }] } }, 'options.fingerprinting.classifiers["0"] must be'],
+  [{ fingerprinting: { classifiers: [{ name: 'x' }] } }, 'options.fingerprinting.classifiers[0] must be'],
   [{ errorRecording: 'all' }, 'options.errorRecording must be one of type, normalized, full'],
   [{ store: 'redis://localhost' }, 'options.store must be a store'],
   [{ store: { step() {}, add() {}, trouble() {} } }, 'options.store needs options.instanceKey'],
@@ -182,4 +182,11 @@ test('an option that is undefined is absent', async () => {
   );
   for (let n = 0; n < 3; n++) await call(client, 'soft');
   expect(await otel.total('mcp.tool.loop.detected')).toBe(1);
+});
+
+test('switching export on without starting it is warned about', async () => {
+  unregisterProviders();
+  process.env.OTEL_MCP_ENABLED = 'True';
+  await connect(v1, instrumentMcpServer(serverWith(v1, tools))).finally(() => delete process.env.OTEL_MCP_ENABLED);
+  expect(otel.warnings()).toMatchObject([{ code: 'OTEL_MCP_NOT_STARTED' }]);
 });

@@ -34,7 +34,8 @@ interface Entry {
 
 /** Makes a registry. */
 export function createRegistry(options: RegistryOptions = {}): Registry {
-  const { maxKeys = 1000, ttlMs = 86_400_000, now = () => Date.now() } = options;
+  const { maxKeys = 1000, ttlMs = 86_400_000, now = () => Date.now(), ...others } = options;
+  for (const key in others) throw new TypeError(`${key} must be one of the options maxKeys, ttlMs and now.`);
   if (!Number.isSafeInteger(maxKeys) || maxKeys < 1) throw new TypeError('maxKeys must be a positive integer.');
   if (typeof ttlMs !== 'number' || !(ttlMs > 0)) throw new TypeError('ttlMs must be a positive number.');
   if (typeof now !== 'function') throw new TypeError('now must be a function.');

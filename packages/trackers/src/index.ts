@@ -3,8 +3,9 @@ export { trackBudget, type Budget, type Overrun } from './cost/budget.js';
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
 export type { Drift } from './drift/diff.js';
+export { MAX_NAME_LENGTH } from './drift/listing.js';
 export { trackDrift } from './drift/track.js';
-export { checksumJson, isObject, type JsonObject } from './json.js';
+export { digestJson, isObject, type JsonObject } from './json.js';
 export {
   EMPTY_TALLY,
   judgeObservation,

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { crc32 } from 'node:zlib';
 
 /** A JSON object of unknown content. */
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -18,8 +17,8 @@ export const isNumber = (value: unknown): value is number => Number.isFinite(val
 const MAX_DEPTH = 64;
 const MAX_NODES = 20_000;
 
-/** A text for a JSON value that ignores key order. What lies past 64 levels or 20,000 nodes is left out. */
-function canonical(root: unknown): string {
+/** A short digest of a JSON value that ignores key order. What lies past 64 levels or 20,000 nodes is left out. */
+export function digestJson(root: unknown): string {
   let nodes = 0;
   function write(value: unknown, depth: number): string {
     if (typeof value === 'string') return `"${value.length}:${value}`;
@@ -37,11 +36,5 @@ function canonical(root: unknown): string {
     }
     return `{${text}}`;
   }
-  return write(root, 0);
+  return hash('sha256', write(root, 0), 'hex').slice(0, 16);
 }
-
-/** A short digest of a JSON value, which a server cannot make collide to hide a change. */
-export const digestJson = (value: unknown): string => hash('sha256', canonical(value), 'hex').slice(0, 16);
-
-/** Tells whether a call's arguments are those of the last one. It is quicker than a digest, and says less about them. */
-export const checksumJson = (value: unknown): string => String(crc32(canonical(value)));

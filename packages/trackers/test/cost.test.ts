@@ -28,6 +28,7 @@ test.each([
     { input_tokens: 100, output_tokens: 20, input_tokens_details: { cached_tokens: 40 } },
     [100, 20, 40, 0],
   ],
+  ['Mistral', { promptTokens: 100, completionTokens: 20 }, [100, 20, 0, 0]],
   ['OpenAI embeddings', { prompt_tokens: 100, total_tokens: 100 }, [100, 0, 0, 0]],
   [
     'Gemini',
@@ -69,6 +70,7 @@ test.each([
   ['gpt-4o', 2.5],
   ['GPT-4o-2024-08-06', 2.5],
   ['openai/gpt-4o', 2.5],
+  ['publishers/google/models/gemini-2.5-flash', 0.3],
   ['models/gemini-2.5-flash', 0.3],
   ['claude-3-haiku-20240307', 0.25],
   ['us.amazon.nova-pro-v1:0', 0.8],
@@ -80,12 +82,17 @@ test.each([
   });
 });
 
-test.each([undefined, 'house-model', 'constructor', 'whisper-1'])(
-  'the model %s has no price, not a price of zero',
-  (model) => {
-    expect(priceUsage({ model, inputTokens: 5, outputTokens: 5 }, NOW)).toEqual({ status: 'unknown' });
-  },
-);
+test.each([
+  undefined,
+  'house-model',
+  'constructor',
+  'whisper-1',
+  'ollama/deepseek-r1',
+  'deepseek/deepseek-r1:free',
+  'deepseek-r1:7b',
+])('the model %s has no price, not a price of zero', (model) => {
+  expect(priceUsage({ model, inputTokens: 5, outputTokens: 5 }, NOW)).toEqual({ status: 'unknown' });
+});
 
 test("prices agree with the list's own calculation, for cache tokens, tiers and times of day", () => {
   const models = ['anthropic', 'openai', 'google', 'deepseek'].flatMap((providerId) =>
@@ -151,4 +158,13 @@ test('a budget adds up exactly, is passed once a window, and starts afresh after
   expect([spend(1e-9), spend(0), spend(1)]).toEqual([true, false, false]);
   time = 150;
   expect([spend(0), spend(1)]).toEqual([undefined, true]);
+});
+
+test.each([
+  ['gpt-4o-2024-08-06', 'user_override'],
+  ['openai/gpt-4o', 'user_override'],
+  ['gpt-4o-mini', 'known'],
+])('with an override for gpt-4o, the price of %s is %s', (model, status) => {
+  const overrides = new Map([['gpt-4o', { inputPer1M: 1, outputPer1M: 1 }]]);
+  expect(priceUsage({ model, inputTokens: 1, outputTokens: 1 }, NOW, overrides).status).toBe(status);
 });

@@ -119,6 +119,10 @@ test.each([
   [{ description: 'a' }, { description: 'b' }, 'description_changed', false, ['description']],
   [{ annotations: { readOnlyHint: true } }, {}, 'annotations_changed', false, ['annotations']],
   [{ outputSchema: a(string) }, { outputSchema: object({}) }, 'field_removed', true, ['output.a']],
+  [{ outputSchema: object({}) }, { outputSchema: object({ a: string }, ['a']) }, 'field_added', false, ['output.a']],
+  [{ outputSchema: object({ a: string }, ['a']) }, { outputSchema: a(string) }, 'required_changed', true, ['output.a']],
+  [{ outputSchema: a(string) }, { outputSchema: a(nullable(string)) }, 'type_changed', true, ['output.a']],
+  [{ outputSchema: a(number) }, { outputSchema: a(integer) }, 'type_changed', false, ['output.a']],
   [{}, { outputSchema: object({ a: string }, ['a']) }, 'field_added', false, ['output']],
 ])('from %j to %j', (before, after, ...expected) => {
   expect(change(tool(object({}), before), tool(object({}), after))).toEqual(expected);
@@ -214,9 +218,11 @@ test('a change is reported once an hour, however many views see it and however o
   expect(deploy()).toHaveLength(1);
 });
 
-test('a tool with the time in its description reports three times an hour', () => {
+test('a tool with the time in its description reports three times an hour, which hides no breaking change', () => {
   const { clock, list } = tracker();
   let reports = 0;
   for (; clock.now < 2 * HOUR; clock.now += 60_000) reports += list([named('t', `It is ${clock.now}.`)]).length;
   expect(reports).toBe(6);
+  clock.now -= 60_000;
+  expect(list([])).toMatchObject([{ breaking: true }]);
 });

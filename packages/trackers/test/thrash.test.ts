@@ -1,6 +1,6 @@
 import { createMemoryStore } from '@x/registry';
 import fc from 'fast-check';
-import { Caller, checksumJson, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
+import { Caller, digestJson, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
 import { thrashStep } from '../src/thrash/rule.js';
 
 const failure = (startedAt, more = {}) => ({
@@ -124,8 +124,8 @@ test('arguments have one digest whatever their key order, and another when a val
       : value;
   fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), (a, b) => {
-      expect(checksumJson(reversed(a))).toBe(digestJson(a));
-      expect(checksumJson([a, '1', b])).not.toBe(digestJson([a, 1, b]));
+      expect(digestJson(reversed(a))).toBe(digestJson(a));
+      expect(digestJson([a, '1', b])).not.toBe(digestJson([a, 1, b]));
     }),
     { seed: 2 },
   );

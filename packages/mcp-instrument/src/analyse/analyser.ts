@@ -1,7 +1,8 @@
 import type { SpanContext } from '@opentelemetry/api';
 import type { Fingerprint } from '@x/fingerprint';
 import { OTHER } from '@x/otel-attributes';
-import { Caller, observationStep, type JsonObject } from '@x/trackers';
+import { digest } from '@x/registry';
+import { Caller, MAX_NAME_LENGTH, observationStep, type JsonObject } from '@x/trackers';
 import type { Config } from '../config.js';
 import { warnOnce } from '../diagnostics.js';
 import type { Ending, Failure, Request } from '../tap/record.js';
@@ -37,9 +38,9 @@ export class Analyser {
       if (!request.channel.singlePeer && request.sessionId === undefined) noteKeylessServer(request.serverName);
     }
     let label = OTHER;
-    let { targetKnown } = request;
+
     if (targetKind && target !== undefined) {
-      targetKnown ??= instance.catalog.offers(targetKind, target);
+      const targetKnown = (request.targetKnown ??= instance.catalogOf(request).offers(targetKind, target));
       if (targetKnown !== false)
         label = targetKnown ? names.admit('declared', target) : names.known(targetKind, target);
     }
@@ -51,7 +52,6 @@ export class Analyser {
       names,
       method: request.methodKnown ? method : side === 'client' ? names.admit('method', method) : OTHER,
       target: targetKind && label,
-      targetKnown,
       source: identity?.[0],
       caller: identity && this.#callerOf(request, identity),
     };
@@ -59,19 +59,20 @@ export class Analyser {
 
   /** Fingerprints a request's failure and shows the request to the trackers. */
   close(subject: Subject, ending: Ending, span: SpanContext | undefined): Analysis {
-    const { targetKind, target, method } = subject.request;
+    const { request, instance } = subject;
+    const { targetKind, target, method } = request;
     const { failure, result } = ending;
-    if (targetKind && target !== undefined && subject.targetKnown === undefined && reachedTarget(ending)) {
+    if (targetKind && target !== undefined && request.targetKnown === undefined && reachedTarget(ending)) {
       subject.target = subject.names.admit(targetKind, target);
     }
     const fingerprint = this.#fingerprint(failure, target);
     if (targetKind === 'tool') return toolCalled(subject, ending, fingerprint, span);
     if (failure || !result) return { failure, fingerprint };
     if (method === 'tools/list') {
-      subject.instance.catalog.learn('tool', result);
+      instance.catalogOf(request).learn('tool', result);
       return { findings: findDrift(subject, result) };
     }
-    if (method === 'prompts/list') subject.instance.catalog.learn('prompt', result);
+    if (method === 'prompts/list') instance.catalogOf(request).learn('prompt', result);
     return method.startsWith('tasks/') ? this.#taskPolled(subject, result) : {};
   }
 
@@ -86,11 +87,13 @@ export class Analyser {
     const task = instance.tasks.settle(request, reply);
     if (!task) return {};
     const { tool, caller, status, result, failure } = task;
-    instance.tally = observationStep(instance.tally, {
-      outcome: TASK_TALLIED[status],
-      identified: true,
-      settlesTask: true,
-    });
+    if (status) {
+      instance.tally = observationStep(instance.tally, {
+        outcome: TASK_TALLIED[status],
+        identified: true,
+        settlesTask: true,
+      });
+    }
     const cost = result && costOf(result, tool.name, config);
     const findings = findOverruns(subject, tool, caller, cost);
     return {
@@ -112,7 +115,9 @@ export class Analyser {
     const last = this.#last;
     const same = last?.identity.length === identity.length && identity.every((part, i) => part === last.identity[i]);
     if (same && last.serverName === serverName) return last.caller;
-    const caller = new Caller(namespaceOf(this.#config, request), identity);
+    // A task keeps its caller, and must not keep a megabyte of id with it.
+    const parts = identity.map((part) => (part && part.length > MAX_NAME_LENGTH ? digest(part) : part));
+    const caller = new Caller(namespaceOf(this.#config, request), parts);
     this.#last = { identity, serverName, caller };
     return caller;
   }

@@ -22,7 +22,7 @@ export interface Subject {
   readonly method: string;
   /** The tool or prompt. A name that nobody can vouch for is `_OTHER` until its reply shows that it exists. */
   target: string | undefined;
-  readonly targetKnown: boolean | undefined;
+
   /** Only for tool calls. */
   readonly source: CallerSource | undefined;
   readonly caller: Caller | undefined;

@@ -1,7 +1,7 @@
-import { askHost } from '../diagnostics.js';
+import { askHost, reportFault } from '../diagnostics.js';
 import type { InstrumentOptions, Namer } from '../options.js';
 import type { AuthInfo, Request } from '../tap/record.js';
-import { conversationOf } from './client-ids.js';
+import { conversationOf } from './conversation.js';
 import type { Instance } from './instance.js';
 import { idOf } from './text.js';
 
@@ -18,15 +18,25 @@ export function subjectOf(authInfo: AuthInfo | undefined): readonly (string | un
   return sub === undefined ? undefined : [sub, idOf(authInfo?.clientId)];
 }
 
-/** Calls a host's `callerId` or `scope`. */
-export function askNamer(what: string, namer: Namer, { headers, meta, authInfo, sessionId }: Request): unknown {
-  return askHost(what, () => namer({ headers: headers?.all() ?? {}, meta: { ...meta }, authInfo, sessionId }));
+/** Calls a host's `callerId` or `scope`. Gives the name, empty if there is none, or `undefined` after a fault. */
+export function askNamer(
+  what: string,
+  namer: Namer,
+  { headers, meta, authInfo, sessionId }: Request,
+): string | undefined {
+  const answer = askHost(
+    what,
+    () => namer({ headers: headers?.all() ?? {}, meta: { ...meta }, authInfo, sessionId }) ?? '',
+  );
+  if (typeof answer === 'string' || typeof answer === 'number') return idOf(answer) ?? '';
+  if (answer !== undefined) reportFault(what, 'It has to return a string, a number or nothing.');
+  return undefined;
 }
 
 /** The first source that exists decides. */
 export function identify(request: Request, options: InstrumentOptions, instance: Instance): Identity {
-  const custom = options.callerId && idOf(askNamer('options.callerId', options.callerId, request));
-  if (custom !== undefined) return ['custom', custom];
+  const custom = options.callerId && askNamer('options.callerId', options.callerId, request);
+  if (custom) return ['custom', custom];
   const subject = subjectOf(request.authInfo);
   const conversation = conversationOf(request);
   if (conversation) return ['conversation', ...conversation, ...(subject ?? [])];

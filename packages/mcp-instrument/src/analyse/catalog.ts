@@ -1,9 +1,8 @@
-import { isObject, type JsonObject } from '@x/trackers';
+import { isObject, MAX_NAME_LENGTH, type JsonObject } from '@x/trackers';
 
 type Kind = 'tool' | 'prompt';
 
 const MAX_NAMES = 2000;
-const MAX_NAME_LENGTH = 256;
 
 /** The tools and prompts that a server has listed, for when there is no `McpServer` to ask. */
 export class Catalog {

@@ -1,5 +1,5 @@
 import type { Eventually, Store } from '@x/registry';
-import { guard, reportFault } from '../diagnostics.js';
+import { guard, reportFault, warnOnce } from '../diagnostics.js';
 
 const guarded = new WeakMap<Store, Store>();
 
@@ -17,6 +17,7 @@ function wrap(store: Store): Store {
     const accept = (answer?: unknown): T => {
       faulty = !isSensible(answer);
       if (faulty) reportFault('options.store');
+      else if (guard('options.store', () => store.trouble()) === 'store_down') warnOfOutage();
       return faulty ? nothing : (answer as T);
     };
     const answer = guard('options.store', operation);
@@ -28,4 +29,12 @@ function wrap(store: Store): Store {
     add: (pool, key, amount) => ask(() => store.add(pool, key, amount), Number.isFinite, 0),
     trouble: () => (faulty ? 'store_down' : guard('options.store', () => store.trouble())),
   };
+}
+
+function warnOfOutage(): void {
+  warnOnce(
+    'OTEL_MCP_STORE_DOWN',
+    'The store is slow, away or refuses us, so each process keeps its own state until that ends. ' +
+      'Check that the Redis client is connected, and that its user may run EVAL and write.',
+  );
 }

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { createMemoryStore, type Store } from '@x/registry';
 import { EMPTY_TALLY, ThrashLedger, type Tally } from '@x/trackers';
+import type { Request } from '../tap/record.js';
 import { Catalog } from './catalog.js';
 import { Tasks } from './tasks.js';
+
+const MAX_CATALOGS = 100;
 
 /**
  * All that is remembered between requests: for one `instanceKey`, or without one for one server.
@@ -13,7 +16,7 @@ export class Instance {
   readonly memory: Store = createMemoryStore();
   #connectionId: string | undefined;
   #ledger: ThrashLedger | undefined;
-  #catalog: Catalog | undefined;
+  #catalogs: Map<string | undefined, Catalog> | undefined;
   #tasks: Tasks | undefined;
 
   get connectionId(): string {
@@ -29,8 +32,15 @@ export class Instance {
     this.#ledger?.clear(key);
   }
 
-  get catalog(): Catalog {
-    return (this.#catalog ??= new Catalog());
+  /** Clients under one key may talk to many servers. */
+  catalogOf({ side, serverName }: Request): Catalog {
+    const name = side === 'client' ? serverName : undefined;
+    this.#catalogs ??= new Map();
+    let catalog = this.#catalogs.get(name);
+    if (catalog) return catalog;
+    if (this.#catalogs.size >= MAX_CATALOGS) this.#catalogs.clear();
+    this.#catalogs.set(name, (catalog = new Catalog()));
+    return catalog;
   }
 
   get tasks(): Tasks {

@@ -1,17 +1,21 @@
 import { isObject, type Caller, type JsonObject } from '@x/trackers';
 import { FAILURES } from '../tap/read-reply.js';
 import type { Failure, Request } from '../tap/record.js';
+import type { Analysis, NamedTool } from './analysis.js';
 
 interface StartedTask {
-  readonly tool: { readonly name: string; readonly label: string };
+  readonly tool: NamedTool;
   readonly caller: Caller | undefined;
+  /** Its failure is counted, but its result, with the cost, may still be fetched. */
+  counted?: true;
 }
 
 /** The final state of a tool call that ran as a task. */
 interface SettledTask extends StartedTask {
-  readonly status: 'completed' | 'failed' | 'cancelled';
+  /** Absent if it was given before. */
+  readonly status: Analysis['taskStatus'];
   readonly result: JsonObject | undefined;
-  readonly failure: Failure | undefined;
+  readonly failure?: Failure;
 }
 
 const MAX_TASKS = 1000;
@@ -22,7 +26,7 @@ export class Tasks {
   readonly #open = new Map<unknown, StartedTask>();
 
   /** Reads the pending result of a tool call: v1 nests the task, v2 does not. */
-  started(result: JsonObject, tool: StartedTask['tool'], caller: Caller | undefined): void {
+  started(result: JsonObject, tool: NamedTool, caller: Caller | undefined): void {
     const { taskId } = isObject(result.task) ? result.task : result;
     if (typeof taskId !== 'string' || taskId.length > MAX_ID_LENGTH) return;
     if (this.#open.size >= MAX_TASKS) this.#open.delete(this.#open.keys().next().value);
@@ -34,6 +38,8 @@ export class Tasks {
     const task = this.#open.get(params.taskId);
     if (!task) return undefined;
     const result = method === 'tasks/result' ? reply : isObject(reply.result) ? reply.result : undefined;
+    if (result) this.#open.delete(params.taskId);
+    if (task.counted) return result && { ...task, status: undefined, result };
     let failure: Failure | undefined;
     if (result?.isError === true) failure = { kind: FAILURES.returned, value: result };
     else if (!result && reply.status === 'failed') {
@@ -42,7 +48,7 @@ export class Tasks {
     // v1's `completed` does not yet say whether the result is an error.
     const status = failure ? 'failed' : result ? 'completed' : reply.status === 'cancelled' ? 'cancelled' : undefined;
     if (!status) return undefined;
-    this.#open.delete(params.taskId);
+    task.counted = true;
     return { ...task, status, result, failure };
   }
 }

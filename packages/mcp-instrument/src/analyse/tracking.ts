@@ -2,7 +2,7 @@
 import type { SpanContext } from '@opentelemetry/api';
 import type { Fingerprint } from '@x/fingerprint';
 import { allOf, andThen, type Eventually, type Store } from '@x/registry';
-import { checksumJson, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
+import { digestJson, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
 import type { Config } from '../config.js';
 import type { Ending, Request } from '../tap/record.js';
 import type { Cost, Finding, NamedTool, Subject } from './analysis.js';
@@ -35,7 +35,7 @@ export function findLoops(
 ): Findings {
   const { request, caller, instance, config } = subject;
   const { thrash } = config;
-  if (!thrash || !caller || !config.fingerprint) return undefined;
+  if (!thrash || !caller) return undefined;
   const key = caller.key(tool.name);
   if (!fingerprint) {
     instance.endLoops(key);
@@ -45,7 +45,7 @@ export function findLoops(
   const now = offset + ending.endedAt;
   const call = {
     fingerprint: fingerprint.fingerprint,
-    argumentsDigest: checksumJson(request.params.arguments ?? {}),
+    argumentsDigest: digestJson(request.params.arguments ?? {}),
     badInput: ending.failure?.kind.channel === 'protocol.input',
     startedAt: offset + request.startedAt,
     tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,

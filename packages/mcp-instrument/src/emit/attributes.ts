@@ -2,9 +2,9 @@
 import type { Attributes } from '@opentelemetry/api';
 import { ATTRIBUTE_KEYS as A, OTHER, toSpanAttributes } from '@x/otel-attributes';
 import type { Analysis, Subject } from '../analyse/analysis.js';
-import { addClientIds } from '../analyse/client-ids.js';
 import { isWellFormed } from '../analyse/names.js';
 import { printable } from '../analyse/text.js';
+import { addClientIds } from './client-ids.js';
 
 export function idAttributes({ request, source }: Subject): Attributes {
   const { id, sessionId, meta } = request;

@@ -1,22 +1,12 @@
-import type { ContextManager, MeterProvider, Tracer, TracerProvider } from '@opentelemetry/api';
+import type { ContextManager, Tracer } from '@opentelemetry/api';
 import { logs, type Logger, type LoggerProvider } from '@opentelemetry/api-logs';
 import { SCOPE_NAME } from '@x/otel-attributes';
 import { Names } from '../analyse/names.js';
-import { guard } from '../diagnostics.js';
+import { guard, warnOnce } from '../diagnostics.js';
+import { registered, registeredLogsApi, type Registered } from '../otel-globals.js';
+import { processState } from '../process-state.js';
+import { readVariable } from '../variables.js';
 import { Instruments } from './instruments.js';
-
-/** What every 1.x copy of `@opentelemetry/api` registers on `globalThis`. */
-interface Registered {
-  readonly trace?: TracerProvider;
-  readonly metrics?: MeterProvider;
-  readonly context?: ContextManager;
-  /** API 1.10 and later. `@opentelemetry/api-logs` has a global of its own. */
-  readonly logs?: LoggerProvider;
-}
-
-const API = Symbol.for('opentelemetry.js.api.1');
-const LOGS_API = Symbol.for('io.opentelemetry.js.api.logs');
-const globals = globalThis as { [API]?: Registered; [LOGS_API]?: unknown };
 
 /** The host's providers at one moment. A signal without a provider is `undefined`, and costs nothing. */
 export interface Providers {
@@ -31,17 +21,15 @@ export interface Providers {
 let current: Providers | undefined;
 let source: Registered & { readonly logsApi?: unknown } = {};
 
-/**
- * Looks at what is registered right now, so that providers may come late. The registration is read directly:
- * the API's own getters silently hide providers that were registered through an older copy than ours.
- */
+/** Looks at what is registered right now, so that providers may come late. */
 export function currentProviders(): Providers {
-  const api = globals[API];
-  const logsApi = globals[LOGS_API];
+  const api = registered();
+  const logsApi = registeredLogsApi();
   const sameMeters = api?.metrics === source.metrics;
   const sameTraces = api?.trace === source.trace && api?.context === source.context;
   if (current && sameMeters && sameTraces && api?.logs === source.logs && logsApi === source.logsApi) return current;
 
+  if (!api?.trace && !api?.metrics) warnIfExportIsExpected();
   source = { ...api, logsApi };
   const { trace, metrics, context, logs: logging = logsApi ? logs.getLoggerProvider() : undefined } = source;
   const kept = sameMeters ? current : undefined;
@@ -54,6 +42,15 @@ export function currentProviders(): Providers {
     logger: logging && loggerOf(logging),
     names: kept?.names ?? new Names(),
   });
+}
+
+function warnIfExportIsExpected(): void {
+  if (processState.exportConsidered || readVariable('OTEL_MCP_ENABLED').toLowerCase() !== 'true') return;
+  warnOnce(
+    'OTEL_MCP_NOT_STARTED',
+    'OTEL_MCP_ENABLED is true, but nothing has started export. Call startTelemetry() from ' +
+      '@x/mcp-instrument/telemetry, or run node with --import @x/mcp-instrument/register.',
+  );
 }
 
 const loggers = new WeakMap<LoggerProvider, Logger | undefined>();

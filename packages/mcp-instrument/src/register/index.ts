@@ -4,7 +4,7 @@ import { isMainThread } from 'node:worker_threads';
 import { guard } from '../diagnostics.js';
 import { instrumentAtConnect } from '../instrument.js';
 import { readBranding } from '../telemetry/settings/branding.js';
-import { shouldExport } from '../telemetry/settings/environment.js';
+import { shouldExport, warnOfSlips } from '../telemetry/settings/environment.js';
 import { beforeConnect } from './connect.js';
 import { onSdkLoad } from './sdk-modules.js';
 
@@ -15,6 +15,7 @@ let started = false;
 function startOnce(): void {
   if (started) return;
   started = true;
+  warnOfSlips(branding);
   if (!shouldExport(branding)) return;
   // `import()` would let the first requests pass before the providers are there.
   const load = createRequire(import.meta.url);

@@ -3,12 +3,15 @@ import { guard } from '../diagnostics.js';
 import { processState } from '../process-state.js';
 import { Awaiting } from './awaiting.js';
 import { Insight } from './insight.js';
+import { METHODS } from './methods.js';
 import { OpenRequest } from './open-request.js';
 import { channelOf, stdinOf } from './private-members.js';
-import { readReply, unanswerable } from './read-reply.js';
+import { readReply, unanswerable, unsent } from './read-reply.js';
 import { isRequest, readRequest, type RequestMessage, type Surroundings } from './read-request.js';
 import type { Channel, Ending, Observer, Request } from './record.js';
 import type { Endpoint, Message, MessageExtra, Role, Transport } from './sdk.js';
+
+const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
 
 /** What a connection needs of the server or client that it belongs to. */
 export interface Owner {
@@ -28,6 +31,8 @@ export class Connection implements Surroundings {
   /** The request that the SDK is being handed right now. */
   delivering: OpenRequest | undefined;
   closed = false;
+  /** A client is closing by its own wish. */
+  leaving = false;
   readonly #owner: Owner;
   readonly #received = new Awaiting<OpenRequest>();
   readonly #sent = new Awaiting<OpenRequest>();
@@ -116,7 +121,12 @@ export class Connection implements Surroundings {
   close(): void {
     this.closed = true;
     for (const open of this.#received.all()) open.cancel();
-    for (const open of this.#sent.all()) open.cancel();
+    // A tool that takes its server down has failed, and its caller is told so.
+    const cutOff = this.#owner.role === 'client' && !this.leaving;
+    for (const open of this.#sent.all()) {
+      if (cutOff && !METHODS.get(open.request.method)?.stream) open.end(unsent(CONNECTION_CLOSED, performance.now()));
+      else open.cancel();
+    }
     this.#endSession?.();
   }
 

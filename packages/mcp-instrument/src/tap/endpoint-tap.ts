@@ -34,6 +34,13 @@ export class EndpointTap implements Owner {
       this.watch(transport);
       return connect.call(endpoint, transport, ...rest);
     };
+    if (role === 'client') {
+      const { close } = endpoint;
+      endpoint.close = () => {
+        if (this.#connection) this.#connection.leaving = true;
+        return close.call(endpoint);
+      };
+    }
     if (endpoint.transport) this.watch(endpoint.transport);
   }
 

@@ -27,21 +27,32 @@ const SDK_PREFIX = /^(?:Error: |MCP error -\d+: )+/;
 const WORDINGS: readonly (readonly [RegExp, FailureKind])[] = [
   [/^(?:Input validation error|Invalid arguments for tool )/, FAILURES.badArguments],
   [/^(?:Output validation error|Invalid (?:tools\/call|task creation) result)/, FAILURES.badResult],
-  [/^Invalid (?:params for |tools\/call request|arguments for prompt )/, FAILURES.badRequest],
+  [/^Invalid (?:params for [\w/]+:|tools\/call request|arguments for prompt )/, FAILURES.badRequest],
   [/^Tool \S+ requires task augmentation/, FAILURES.badRequest],
-  [/^(?:unknown (?:tool|prompt)\b|(?:tool|prompt)\b.*\b(?:not found|disabled)\b)/i, FAILURES.notFound],
+];
+
+/** How servers in any language say that they lack a tool or prompt. The groups are which of the two, and its name. */
+const MISSING = [
+  /^(?:unknown|no such) (tool|prompt)(?: name)?\b(.*)/i,
+  /^(tool|prompt)\b:?(?: (?!is |was )([^\s:]+))?(?: is| was)? (?:not found|disabled)\b/i,
 ];
 
 const headOf = (text: unknown) => (typeof text === 'string' ? text.slice(0, 400).replace(SDK_PREFIX, '') : '');
 
 function kindByWording(request: Request, text: unknown): FailureKind | undefined {
   const head = headOf(text);
-  const kind = WORDINGS.find(([wording]) => wording.test(head))?.[1];
-  if (kind !== FAILURES.notFound) return kind;
-  // "Prompt 7 not found" from a tool that looks prompts up is that tool's own failure.
-  const { targetKind, target = '', targetKnown } = request;
-  const aboutTarget = head.includes(target) || /^(?:unknown \w+|\w+ not found)\.?$/i.test(head);
-  return targetKind && !targetKnown && head.toLowerCase().includes(targetKind) && aboutTarget ? kind : undefined;
+  return saysMissing(request, head) ? FAILURES.notFound : WORDINGS.find(([wording]) => wording.test(head))?.[1];
+}
+
+/** "Prompt 7 not found" from a tool that looks prompts up is that tool's own failure, and does not count. */
+function saysMissing({ targetKind, target = '', targetKnown }: Request, head: string): boolean {
+  if (!targetKind || targetKnown) return false;
+  // A name with spaces in it would otherwise pass for more of the sentence.
+  const text = /[\s:]/.test(target) ? head.replace(target, '*') : head;
+  return MISSING.some((wording) => {
+    const [, kind, name = ''] = wording.exec(text) ?? [];
+    return kind?.toLowerCase() === targetKind && (!/\w/.test(name) || name.includes(target));
+  });
 }
 
 /** One value for all unknown names, so that what a caller makes up is never part of a fingerprint. */
@@ -99,21 +110,28 @@ function readError(request: Request, error: JsonObject, insight: Insight | undef
 function protocolFailure(request: Request, error: JsonObject, insight: Insight | undefined): Failure {
   const thrown = insight?.thrown;
   if (thrown?.by === 'tool') return { kind: FAILURES.threw, value: thrown.error };
-  if (error.code === METHOD_NOT_FOUND && !(thrown && request.targetKnown)) {
-    return thrown && request.targetKind ? notFound(request.targetKind) : notFound('method', METHOD_NOT_FOUND);
+  const { method, targetKind, targetKnown } = request;
+  // From something that exists, this code is that of a request that it made itself.
+  if (error.code === METHOD_NOT_FOUND && !targetKnown && !(thrown && method === 'resources/read')) {
+    return thrown && targetKind ? notFound(targetKind) : notFound('method', METHOD_NOT_FOUND);
   }
-  if (request.method === 'resources/read' && isMissingResource(error)) return notFound('resource');
+  if (method === 'resources/read' && isMissingResource(error)) return notFound('resource');
 
-  const kind = kindByWording(request, error.message);
-  if (kind === FAILURES.notFound) return notFound(request.targetKind ?? 'method');
+  const kind = kindByWording(request, error.message) ?? kindByCode(request, error, insight);
+  if (kind === FAILURES.notFound) return notFound(targetKind ?? 'method');
   if (kind === FAILURES.badArguments) {
     return { kind, value: { isError: true, content: [{ type: 'text', text: error.message }] } };
   }
-  if (kind === FAILURES.badResult) return { kind, value: thrown?.error ?? error };
-  if (kind || (thrown ? thrown.early && isAboutParams(thrown.error) : CALLER_MISTAKES.has(error.code))) {
-    return { kind: FAILURES.badRequest, value: { code: INVALID_PARAMS, message: 'Invalid request params' } };
-  }
-  return { kind: FAILURES.threw, value: thrown ? thrown.error : error };
+  if (kind === FAILURES.badRequest) return { kind, value: { code: INVALID_PARAMS, message: error.message } };
+  return { kind, value: thrown ? thrown.error : error };
+}
+
+function kindByCode({ side, targetKind }: Request, { code }: JsonObject, insight: Insight | undefined): FailureKind {
+  const thrown = insight?.thrown;
+  if (thrown) return thrown.early && isAboutParams(thrown.error) ? FAILURES.badRequest : FAILURES.threw;
+  // An SDK sends only well-formed calls, so this is how the server refuses their arguments.
+  if (side === 'client' && targetKind === 'tool' && code === INVALID_PARAMS) return FAILURES.badArguments;
+  return CALLER_MISTAKES.has(code) ? FAILURES.badRequest : FAILURES.threw;
 }
 
 const isMissingResource = ({ code, message }: JsonObject): boolean =>

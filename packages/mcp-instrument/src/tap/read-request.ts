@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '@x/trackers';
+import { isObject, MAX_NAME_LENGTH, type JsonObject } from '@x/trackers';
 import { METHODS, PROTOCOL_VERSIONS } from './methods.js';
 import { hasHandler, serverNameOf } from './private-members.js';
 import type { Channel, HttpHeaders, Request } from './record.js';
@@ -22,7 +22,6 @@ export const isRequest = (message: Message): message is RequestMessage =>
   typeof message.method === 'string' && (typeof message.id === 'string' || typeof message.id === 'number');
 
 const NO_PARAMS: JsonObject = Object.freeze({});
-const MAX_NAME_LENGTH = 256;
 
 /** Makes the record of a request. */
 export function readRequest(
@@ -58,6 +57,10 @@ export function readRequest(
     authInfo: extra?.authInfo,
     sessionId: transport.sessionId || undefined,
     protocolVersion: agreedVersion ?? endpoint.getNegotiatedProtocolVersion?.() ?? claimedVersion(meta, headers),
+    clientCapabilities:
+      method === 'tools/list' && side === 'server'
+        ? (meta?.['io.modelcontextprotocol/clientCapabilities'] ?? endpoint.getClientCapabilities?.())
+        : undefined,
     serverName: serverNameOf(endpoint),
     startedAt: performance.now(),
   };

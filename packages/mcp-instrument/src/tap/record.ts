@@ -41,12 +41,14 @@ export interface Request {
   readonly targetKind: 'tool' | 'prompt' | undefined;
   /** The tool or prompt that it names. */
   readonly target: string | undefined;
-  /** Whether the server has it. Only an `McpServer` can tell. */
-  readonly targetKnown: boolean | undefined;
+  /** Whether the server has it. Where no `McpServer` can tell, the observer fills in what listings have shown. */
+  targetKnown: boolean | undefined;
   readonly headers: HttpHeaders | undefined;
   readonly authInfo: AuthInfo | undefined;
   readonly sessionId: string | undefined;
   readonly protocolVersion: string | undefined;
+  /** On a `tools/list` that we received: what the client says it can do, by which servers choose their tools. */
+  readonly clientCapabilities: unknown;
   /** The name that the server gives itself. */
   readonly serverName: string | undefined;
   /** On the `performance.now()` clock, as is `Ending.endedAt`. */

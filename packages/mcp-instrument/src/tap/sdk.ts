@@ -37,6 +37,8 @@ export interface Endpoint {
   readonly transport?: Transport;
   readonly fallbackRequestHandler?: Handler;
   connect: (transport: Transport, ...rest: unknown[]) => unknown;
+  close: () => unknown;
+  getClientCapabilities?(): unknown;
   getNegotiatedProtocolVersion?(): string | undefined;
   getServerVersion?(): { readonly name?: string } | undefined;
 }

@@ -1,5 +1,5 @@
 import { readBranding, type TelemetryOptions } from './settings/branding.js';
-import { shouldExport } from './settings/environment.js';
+import { shouldExport, warnOfSlips } from './settings/environment.js';
 import { DISABLED, running, type Telemetry } from './handle.js';
 
 export type { TelemetryOptions } from './settings/branding.js';
@@ -12,6 +12,7 @@ export type { Telemetry } from './handle.js';
  */
 export async function startTelemetry(options: TelemetryOptions = {}): Promise<Telemetry> {
   const branding = readBranding(options);
+  warnOfSlips(branding);
   if (!shouldExport(branding)) return running.telemetry ?? DISABLED;
   const { startExport } = await import('./sdk/index.js');
   return startExport(branding);

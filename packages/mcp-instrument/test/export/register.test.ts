@@ -114,7 +114,7 @@ test.each([
   ['register in a process that connects no server', REGISTER, { OTEL_MCP_ENABLED: 'true' }, ''],
 ])('%s loads no SDK and opens nothing', async (_, flags, env, code) => {
   const args = [...flags, ...script(WATCH + code + REPORT)];
-  const { stderr } = await launch(args, { ...env, OTEL_MCP_PROTOCOL: 'console' }).stop();
+  const { stderr } = await launch(args, { OTEL_MCP_ENABLED: 'false', ...env, OTEL_MCP_PROTOCOL: 'console' }).stop();
   expect(JSON.parse(stderr)).toEqual({ sdk: [], handlers: [], opened: [] });
 });
 

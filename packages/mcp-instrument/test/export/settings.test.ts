@@ -1,7 +1,7 @@
 import { processState } from '../../src/process-state.js';
 import { readBranding } from '../../src/telemetry/settings/branding.js';
 import { readDestination } from '../../src/telemetry/settings/destination.js';
-import { Environment, shouldExport, warnOfUnknownVariables } from '../../src/telemetry/settings/environment.js';
+import { Environment, shouldExport, warnOfSlips } from '../../src/telemetry/settings/environment.js';
 import { readResource } from '../../src/telemetry/settings/resource.js';
 
 const branding = readBranding({});
@@ -86,7 +86,7 @@ test('deflate is sent as gzip, with a diagnostic', () => {
 
 test('a name that is no setting is pointed out', () => {
   given({ EXPORTER_OTLP_ENDPOINT: 'a', INSTANCE_KEY: 'b', LOGS_TIMEOUT: '1' });
-  warnOfUnknownVariables(branding);
+  warnOfSlips(branding);
   expect(warnings).toEqual([expect.stringMatching(/^OTEL_MCP_EXPORTER_OTLP_ENDPOINT .* Use OTEL_MCP_ENDPOINT\.$/)]);
 });
 

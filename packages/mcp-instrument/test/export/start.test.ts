@@ -126,3 +126,14 @@ test('export starts once, flushes on demand, and keeps its resource over a resta
   expect(second.resource).toEqual(first.resource);
   expect(second.resource['session.id']).toBe('one');
 });
+
+test.each([
+  [{ OTEL_MCP_ENABLE: 'true' }, /OTEL_MCP_ENABLE is not a setting/],
+  [{ otel_mcp_enabled: 'true' }, /Use OTEL_MCP_ENABLED/],
+  [{ OTEL_MCP_PROTOCOL: 'console' }, /no effect without OTEL_MCP_ENABLED=true/],
+  [{ OTEL_MCP_TRACES_SAMPLER_ARG: '0.1' }, /no effect without OTEL_MCP_TRACES_SAMPLER=/],
+  [{ OTEL_MCP_PROTOCOL: 'console', OTEL_MCP_ENABLED: 'false' }, /^$/],
+])('with export off, %j is answered with %s', async (env, message) => {
+  const code = "require('@x/mcp-instrument/telemetry').startTelemetry()";
+  expect((await launch(['-e', code], env).exited).stderr).toMatch(message);
+});

@@ -28,7 +28,7 @@ const UNKNOWN: Price = { status: 'unknown' };
 export function priceUsage(usage: Usage, now: number, overrides?: ReadonlyMap<string, ModelPricing>): Price {
   const model = usage.model?.toLowerCase();
   if (model === undefined) return UNKNOWN;
-  const own = overrides?.get(model);
+  const own = overrides && overrideFor(model, overrides);
   if (own) {
     const rates = {
       input_mtok: own.inputPer1M,
@@ -40,6 +40,13 @@ export function priceUsage(usage: Usage, now: number, overrides?: ReadonlyMap<st
   }
   const rates = listedRates(model, now);
   return rates ? { status: 'known', usd: charge(usage, rates) } : UNKNOWN;
+}
+
+/** Providers answer `openai/gpt-4o-2024-08-06` where a host asked for, and priced, `gpt-4o`. */
+function overrideFor(model: string, overrides: ReadonlyMap<string, ModelPricing>): ModelPricing | undefined {
+  const id = model.slice(model.lastIndexOf('/') + 1);
+  const undated = (name: string) => name.replace(/[-@](?:\d{4}-?\d\d-?\d\d|latest)$/, '');
+  return overrides.get(model) ?? overrides.get(undated(model)) ?? overrides.get(id) ?? overrides.get(undated(id));
 }
 
 function charge(usage: Usage, rates: Rates): number {
@@ -76,14 +83,19 @@ function listedRates(model: string, now: number): Rates | null {
 }
 
 function lookUp(model: string, timestamp: Date): Rates | null {
-  const { calcPrice } = loadPrices();
+  const { calcPrice, findProvider } = loadPrices();
   const find = (id: string, providerId?: string): Rates | undefined =>
     calcPrice({}, id, { providerId, timestamp })?.model_price;
-  // Bedrock writes `us.anthropic.claude-…`; Gemini and gateways write `models/gemini-…` or `openai/gpt-…`.
-  const id = model.slice(model.lastIndexOf('/') + 1);
-  const rates = /^[a-z][a-z0-9-]*\.[a-z]/.test(id)
-    ? find(id, 'aws')
-    : (find(id) ?? (id === model ? undefined : find(model, 'openrouter')));
+  const slash = model.lastIndexOf('/');
+  const [prefix, id] = [model.slice(0, Math.max(slash, 0)), model.slice(slash + 1)];
+  let rates;
+  // Bedrock writes `us.anthropic.claude-…`.
+  if (/^[a-z][a-z0-9-]*\.[a-z]/.test(id)) rates = find(id, 'aws');
+  // A tag, as in `deepseek-r1:free` or `deepseek-r1:7b`, names an offer that its maker's price says nothing about.
+  else if (/^(?!ft:).*:/.test(id)) rates = undefined;
+  else if (/(^|\/)models$|^$/.test(prefix)) rates = find(id);
+  // Any other prefix says who runs the model, and that may be the host itself.
+  else rates = (findProvider({ providerId: prefix }) && find(id, prefix)) ?? find(model, 'openrouter');
   // A model that is priced by the second or by the image has no price for tokens.
   return rates && (rates.input_mtok ?? rates.output_mtok) !== undefined ? rates : null;
 }

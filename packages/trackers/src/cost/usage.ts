@@ -24,6 +24,11 @@ const SPELLINGS: readonly (readonly Spelling[])[] = [
     [['prompt_tokens_details', 'cached_tokens'], 'read'],
     [['prompt_tokens_details', 'cache_write_tokens'], 'write'],
   ],
+  // Mistral's client, and others that write the same in camel case
+  [
+    [['promptTokens'], 'input'],
+    [['completionTokens'], 'output'],
+  ],
   // Anthropic, and OpenAI responses
   [
     [['input_tokens'], 'input'],

@@ -18,7 +18,7 @@ export type DriftType =
 export interface Drift {
   readonly tool: string;
   readonly type: DriftType;
-  /** A tool or field went, a field became required, or a type or enum narrowed. */
+  /** A tool or field went, the input demands more, or the output promises less. */
   readonly breaking: boolean;
   /** Absent for a tool that was added. */
   readonly previousHash?: string;
@@ -39,12 +39,14 @@ interface Change {
 
 const MAX_PATHS = 20;
 
+const isInput = ({ path }: Field) => path.startsWith('input');
+
 const lostValue = (before: Field, after: Field): boolean => {
   const kept = after.values && new Set(after.values);
   return kept !== undefined && (!before.values || before.values.some((value) => !kept.has(value)));
 };
 
-/** What can differ between two versions of a field, and when that breaks a caller. */
+/** What can differ between two versions of a field, and when the second is the stricter. */
 const ASPECTS: readonly [DriftType, (field: Field) => unknown, ((before: Field, after: Field) => boolean)?][] = [
   ['type_changed', (field) => field.types, (before, after) => (before.types & ~after.types) !== 0],
   ['type_changed', (field) => field.values?.join(), lostValue],
@@ -102,17 +104,22 @@ function diffFields(before: readonly Field[], after: readonly Field[]): Change[]
   for (const field of after) {
     const was = old.get(field.path);
     if (!was) continue;
-    for (const [type, read, breaks] of comparable(field) ? ASPECTS : ASPECTS.slice(-1)) {
+    for (const [type, read, isStricter] of comparable(field) ? ASPECTS : ASPECTS.slice(-1)) {
       const between = [read(was), read(field)];
       if (between[0] !== between[1])
-        changes.push({ path: field.path, type, breaking: !!breaks?.(was, field), between });
+        changes.push({
+          path: field.path,
+          type,
+          breaking: !!(isInput(field) ? isStricter?.(was, field) : isStricter?.(field, was)),
+          between,
+        });
     }
   }
   for (const field of outermost(before.filter(comparable), current)) {
     changes.push({ path: field.path, type: 'field_removed', breaking: true, between: [] });
   }
   for (const field of outermost(after.filter(comparable), old)) {
-    changes.push({ path: field.path, type: 'field_added', breaking: field.required, between: [] });
+    changes.push({ path: field.path, type: 'field_added', breaking: field.required && isInput(field), between: [] });
   }
   return changes;
 }

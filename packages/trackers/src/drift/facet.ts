@@ -67,12 +67,12 @@ export function facetOf(
       parts.push(target === undefined ? { ...OPEN, rest: [digestJson(schema.$ref)] } : read(target));
     }
     for (const branches of [listOf(schema.anyOf), listOf(schema.oneOf)]) {
-      if (branches.length > 0) parts.push(anyOf(branches.map(read)));
+      if (branches.length > 0) parts.push(union(branches.map(read)));
     }
     open.delete(schema);
-    return allOf(parts);
+    return intersection(parts);
   }
-  return anyOf(schemas.map(read));
+  return union(schemas.map(read));
 }
 
 function resolve(root: unknown, ref: string): unknown {
@@ -120,7 +120,7 @@ const pooled = (facets: readonly Facet[]) => ({
   rest: facets.flatMap((facet) => facet.rest),
 });
 
-function allOf(facets: readonly Facet[]): Facet {
+function intersection(facets: readonly Facet[]): Facet {
   if (facets.length === 1) return facets[0] ?? OPEN;
   const listed = facets.flatMap((facet) => (facet.values ? [facet.values] : []));
   return {
@@ -131,7 +131,7 @@ function allOf(facets: readonly Facet[]): Facet {
   };
 }
 
-function anyOf(facets: readonly Facet[]): Facet {
+function union(facets: readonly Facet[]): Facet {
   if (facets.length === 1) return facets[0] ?? OPEN;
   // A branch that only adds null leaves the list of values in force.
   const listed = facets.every((facet) => facet.values !== undefined || facet.types === NULL);

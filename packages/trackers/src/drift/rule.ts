@@ -47,6 +47,7 @@ export function driftStep(state: Baseline | undefined, listing: Listing, maxTool
 
 interface Report {
   readonly changeId: string;
+  readonly breaking: boolean;
   readonly at: number;
 }
 
@@ -56,12 +57,16 @@ export type Reports = readonly Report[];
 export const REPORT_WINDOW_MS = 3_600_000;
 const MAX_REPORTS = 3;
 
-/** Lets a change through once an hour, and three changes of a tool an hour. */
+/**
+ * Lets a change through once an hour, and three changes of a tool an hour.
+ * Breaking ones have three of their own, so that a date in a description cannot hide them.
+ */
 export function reportStep(state: Reports | undefined, drift: Drift, now: number): Stepped<Reports, Drift> {
   const recent = state?.filter(({ at }) => now - at < REPORT_WINDOW_MS) ?? [];
-  return recent.length >= MAX_REPORTS || recent.some(({ changeId }) => changeId === drift.changeId)
+  const alike = recent.filter(({ breaking }) => breaking === drift.breaking);
+  return alike.length >= MAX_REPORTS || recent.some(({ changeId }) => changeId === drift.changeId)
     ? { state, findings: [] }
-    : { state: [...recent, { changeId: drift.changeId, at: now }], findings: [drift] };
+    : { state: [...recent, { changeId: drift.changeId, breaking: drift.breaking, at: now }], findings: [drift] };
 }
 
 export const isBaseline = (value: unknown): value is Baseline =>

@@ -7,8 +7,8 @@ export type Fields = Readonly<Partial<Record<AttributeKey, unknown>>>;
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 /** A value as text that a terminal can only print. Empty for an absent value. */
-export function printable(value: unknown, maxLength = 200): string {
-  if (Array.isArray(value)) return printable(value.join(', '), maxLength);
+export function escaped(value: unknown, maxLength = 200): string {
+  if (Array.isArray(value)) return escaped(value.join(', '), maxLength);
   if (typeof value !== 'string' && typeof value !== 'number') return '';
   const text = String(value);
   const cut = text.length > maxLength ? `${text.slice(0, maxLength)}...` : text;
@@ -33,7 +33,7 @@ export function dollars(usd: number): string {
 
 /** The tool or prompt that a request names. */
 export function target(fields: Fields): string {
-  return printable(fields[A.TOOL_NAME] ?? fields[A.PROMPT_NAME], 64);
+  return escaped(fields[A.TOOL_NAME] ?? fields[A.PROMPT_NAME], 64);
 }
 
 /** Rows in columns, each of which `align` puts to the left (`l`) or the right (`r`). */

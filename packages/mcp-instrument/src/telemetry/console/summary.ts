@@ -1,5 +1,5 @@
 import { ATTRIBUTE_KEYS as A, OTHER } from '@x/otel-attributes';
-import { amount, dollars, duration, printable, table, target, type Fields } from './format.js';
+import { amount, dollars, duration, escaped, table, target, type Fields } from './format.js';
 
 const MAX_TOOLS = 200;
 const MAX_FINGERPRINTS = 1000;
@@ -57,12 +57,12 @@ export class Summary {
 
   private addFailure(fields: Fields): void {
     this.failed++;
-    const fingerprint = printable(fields[A.FINGERPRINT]);
+    const fingerprint = escaped(fields[A.FINGERPRINT]);
     const known = this.failures.get(fingerprint);
     if (known) known.count++;
     else if (this.failures.size < MAX_FINGERPRINTS) {
-      const where = target(fields) || printable(fields[A.METHOD], 64);
-      const details = [where, printable(fields[A.CATEGORY]), printable(fields[A.SIGNATURE])];
+      const where = target(fields) || escaped(fields[A.METHOD], 64);
+      const details = [where, escaped(fields[A.CATEGORY]), escaped(fields[A.SIGNATURE])];
       this.failures.set(fingerprint, { count: 1, details });
     }
   }

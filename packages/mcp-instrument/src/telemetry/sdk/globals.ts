@@ -1,18 +1,14 @@
 import { context } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { warnOnce } from '../../diagnostics.js';
+import { registered, registeredLogsApi } from '../../otel-globals.js';
 import type { Signal } from '../settings/table.js';
 
-// The API has no way to ask whether a provider is registered, and a failed attempt logs an error for the host.
-const API = Symbol.for('opentelemetry.js.api.1');
-const LOGS_API = Symbol.for('io.opentelemetry.js.api.logs');
 const SLOTS = { TRACES: 'trace', LOGS: 'logs', METRICS: 'metrics' } as const;
-
-const globals = globalThis as { [API]?: Partial<Record<string, unknown>>; [LOGS_API]?: unknown };
 
 /** Whether the host has a provider for a signal, which then stays. Says so, since our settings don't apply to it. */
 export function hostProvides(signal: Signal): boolean {
-  if (!globals[API]?.[SLOTS[signal]] && !(signal === 'LOGS' && globals[LOGS_API])) return false;
+  if (!registered()?.[SLOTS[signal]] && !(signal === 'LOGS' && registeredLogsApi())) return false;
   const name = signal.toLowerCase();
   const report = signal === 'LOGS' ? ' The console report needs them, and stays empty.' : '';
   warnOnce(
@@ -29,12 +25,12 @@ export function hostProvides(signal: Signal): boolean {
  * and a plain install can give us such a copy. Every 1.x copy reads the same slots, so we then write it ourselves.
  */
 export function provide<T>(slot: 'trace' | 'metrics' | 'context', value: T, register: (value: T) => boolean): void {
-  if (!register(value)) Object.assign(globals[API] ?? {}, { [slot]: value });
+  if (!register(value)) Object.assign(registered() ?? {}, { [slot]: value });
 }
 
 /** Makes a request's span active in its handler, unless the host has seen to that. */
 export function provideContext(): void {
-  if (globals[API]?.context) return;
+  if (registered()?.context) return;
   provide('context', new AsyncLocalStorageContextManager(), (manager) =>
     context.setGlobalContextManager(manager.enable()),
   );

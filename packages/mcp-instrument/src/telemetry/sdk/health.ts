@@ -1,14 +1,7 @@
-import { processState, type Exporters } from '../../process-state.js';
+import { warnAtOnce } from '../../diagnostics.js';
+import type { Exporters } from '../../process-state.js';
 import type { Destination } from '../otlp/messages.js';
 import type { Signal } from '../settings/table.js';
-
-/** `warnOnce` prints on the next tick, which never comes for a loss that is found at exit. */
-function warnAtOnce(code: `OTEL_MCP_${string}`, message: string, cause: string): void {
-  const key = `${code} ${cause}`;
-  if (processState.warned.has(key)) return;
-  processState.warned.add(key);
-  process.emit('warning', Object.assign(new Error(message), { name: 'McpInstrumentWarning', code }));
-}
 
 /** How each signal's last export went. Tells the user of every new kind of loss. */
 export class Health {

@@ -8,7 +8,7 @@ import type { Destination } from '../otlp/messages.js';
 import { Sender } from '../otlp/sender.js';
 import type { Branding } from '../settings/branding.js';
 import { readDestination } from '../settings/destination.js';
-import { Environment, warnOfUnknownVariables } from '../settings/environment.js';
+import { Environment } from '../settings/environment.js';
 import { readResource } from '../settings/resource.js';
 import { SIGNALS, type Signal } from '../settings/table.js';
 import { hostProvides, provideContext } from './globals.js';
@@ -48,7 +48,7 @@ function plan(env: Environment, health: Health) {
 /** Starts export. It is synchronous, so that `register` can do it inside `connect()` and miss no request. */
 export function startExport(branding: Branding): Telemetry {
   if (running.telemetry) return running.telemetry;
-  warnOfUnknownVariables(branding);
+
   const env = new Environment(branding);
   const health = new Health();
   const { routes, toConsole, grpcFrom } = plan(env, health);

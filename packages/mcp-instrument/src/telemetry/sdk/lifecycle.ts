@@ -4,7 +4,7 @@ import { processState } from '../../process-state.js';
 import { running, type Telemetry } from '../handle.js';
 import type { ConsoleReport } from '../console/report.js';
 import { watchExit } from './exit.js';
-import type { Pipeline, Wiring } from './pipeline.js';
+import type { SignalExport, Wiring } from './pipeline.js';
 import { ProcessEvents } from './process-events.js';
 
 /** Waits for work, but not past the deadline, and keeps the process alive meanwhile. Tells whether the work ended. */
@@ -19,7 +19,7 @@ async function until(deadline: number, work: Promise<unknown>): Promise<boolean>
 }
 
 /** Runs export from now to the end of the process, or to `shutdown()`. */
-export function run({ env, sender, health }: Wiring, pipelines: Pipeline[], report?: ConsoleReport): Telemetry {
+export function run({ env, sender, health }: Wiring, pipelines: SignalExport[], report?: ConsoleReport): Telemetry {
   const budgetMs = env.get('SHUTDOWN_TIMEOUT_MS');
   const events = new ProcessEvents();
   const fresh = () => performance.now() + budgetMs;

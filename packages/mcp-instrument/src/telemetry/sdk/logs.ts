@@ -4,10 +4,10 @@ import { LoggerProvider, type ReadableLogRecord } from '@opentelemetry/sdk-logs'
 import { SCOPE_NAME } from '@x/otel-attributes';
 import type { ConsoleReport } from '../console/report.js';
 import type { Destination } from '../otlp/messages.js';
-import { createQueue, PASSIVE, type Pipeline, type Wiring } from './pipeline.js';
+import { createQueue, PASSIVE, type SignalExport, type Wiring } from './pipeline.js';
 
 /** Registers a logger provider. The console report is made from log events, because sampling drops none of them. */
-export function startLogs(wiring: Wiring, destination: Destination | undefined, report?: ConsoleReport): Pipeline {
+export function startLogs(wiring: Wiring, destination: Destination | undefined, report?: ConsoleReport): SignalExport {
   const queue = destination && createQueue(wiring, destination, 'BLRP', ProtobufLogsSerializer);
   const processor = {
     ...PASSIVE,

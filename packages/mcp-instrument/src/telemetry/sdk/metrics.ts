@@ -12,7 +12,7 @@ import { reportFault } from '../../diagnostics.js';
 import type { Destination } from '../otlp/messages.js';
 import { collectNow } from './collect-now.js';
 import { provide } from './globals.js';
-import { PASSIVE, type Pipeline, type Wiring } from './pipeline.js';
+import { PASSIVE, type SignalExport, type Wiring } from './pipeline.js';
 
 const BRANDED = {
   'mcp.server.requests': 'mcp.requests',
@@ -39,7 +39,7 @@ function register(provider: MeterProvider): void {
 }
 
 /** Registers a meter provider. Without a destination nothing reads it. */
-export function startMetrics({ env, resource, sender }: Wiring, destination: Destination | undefined): Pipeline {
+export function startMetrics({ env, resource, sender }: Wiring, destination: Destination | undefined): SignalExport {
   if (!destination) {
     register(new MeterProvider({ resource }));
     return { drain: () => undefined, close: () => metrics.disable() };

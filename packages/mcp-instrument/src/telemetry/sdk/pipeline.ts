@@ -8,7 +8,7 @@ import { BatchQueue } from './batch-queue.js';
 import type { Health } from './health.js';
 
 /** One signal's way out, from its global provider to the sender. */
-export interface Pipeline {
+export interface SignalExport {
   /** Hands what is waiting to the sender, synchronously. */
   drain(): void;
   /** Like `drain`, for a pipeline that does better when it may wait. */
@@ -25,7 +25,7 @@ export interface Wiring {
   readonly health: Health;
 }
 
-/** The methods that the SDK wants of a processor. Flushing goes through `Pipeline`. */
+/** The methods that the SDK wants of a processor. Flushing goes through `SignalExport`. */
 export const PASSIVE = { forceFlush: () => Promise.resolve(), shutdown: () => Promise.resolve() };
 
 /** A queue in front of one destination, sized by the `BSP_` or `BLRP_` settings. */

@@ -12,7 +12,7 @@ import {
 import type { Destination } from '../otlp/messages.js';
 import type { Value } from '../settings/table.js';
 import { provide } from './globals.js';
-import { createQueue, PASSIVE, type Pipeline, type Wiring } from './pipeline.js';
+import { createQueue, PASSIVE, type SignalExport, type Wiring } from './pipeline.js';
 
 const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
   always_on: () => new AlwaysOnSampler(),
@@ -24,7 +24,7 @@ const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
 };
 
 /** Registers a tracer provider. Without a destination its spans only give ids to log events and handlers. */
-export function startTraces(wiring: Wiring, destination: Destination | undefined): Pipeline {
+export function startTraces(wiring: Wiring, destination: Destination | undefined): SignalExport {
   const { env, resource } = wiring;
   const queue = destination && createQueue(wiring, destination, 'BSP', ProtobufTraceSerializer);
   const processor = {

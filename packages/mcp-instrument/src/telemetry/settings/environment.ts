@@ -1,6 +1,7 @@
 import { warnOnce } from '../../diagnostics.js';
+import { processState } from '../../process-state.js';
+import { readVariable } from '../../variables.js';
 import type { Branding } from './branding.js';
-import { unquote } from './kinds.js';
 import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
 
 /** The settings under one prefix. A view for one signal prefers that signal's variables. */
@@ -28,14 +29,14 @@ export class Environment {
   /** Whether the per-signal form of a setting is set. */
   isOverridden(name: SettingName): boolean {
     const { perSignal }: Setting = SETTINGS[name];
-    return !!perSignal && !!this.signal && !!read(`${this.branding.envPrefix}${this.signal}_${name}`);
+    return !!perSignal && !!this.signal && !!readVariable(`${this.branding.envPrefix}${this.signal}_${name}`);
   }
 
   /** A wrong value gives one diagnostic, which names the variable and never the value. */
   get<Name extends SettingName>(name: Name): Value<Name> {
     const setting: Setting = SETTINGS[name];
     const variable = this.variable(name);
-    const text = read(variable);
+    const text = readVariable(variable);
     const value = parse(setting, text);
     if (text && value === undefined) {
       this.broken ||= !!setting.vital;
@@ -45,10 +46,6 @@ export class Environment {
     }
     return (value ?? parse(setting, setting.default)) as Value<Name>;
   }
-}
-
-function read(variable: string): string {
-  return unquote(process.env[variable] ?? '');
 }
 
 function parse(setting: Setting, text: string | undefined): unknown {
@@ -61,9 +58,10 @@ function parse(setting: Setting, text: string | undefined): unknown {
 
 /** Whether export is switched on. Throws if it is, and a required session id is missing or invalid. */
 export function shouldExport(branding: Branding): boolean {
+  processState.exportConsidered = true;
   const env = new Environment(branding);
   if (!env.get('ENABLED')) return false;
-  if (env.get('REQUIRE_SESSION') && !parse(SETTINGS.SESSION_ID, read(branding.sessionEnv))) {
+  if (env.get('REQUIRE_SESSION') && !parse(SETTINGS.SESSION_ID, readVariable(branding.sessionEnv))) {
     const { expected } = SETTINGS.SESSION_ID.kind;
     const message = `${env.variable('REQUIRE_SESSION')} is true, so ${branding.sessionEnv} must be set to ${expected}`;
     throw Object.assign(new Error(message), { code: 'OTEL_MCP_SESSION_REQUIRED' });
@@ -72,7 +70,7 @@ export function shouldExport(branding: Branding): boolean {
 }
 
 /** A mistyped name would otherwise leave its default in force without a word. */
-export function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): void {
+function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): void {
   // A prefix such as `ACME_` also covers the product's other variables.
   if (!/OTEL/i.test(envPrefix)) return;
   const known = Object.entries<Setting>(SETTINGS).flatMap(([name, { perSignal }]) =>
@@ -83,7 +81,22 @@ export function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): voi
     if (variable === sessionEnv || variable === 'OTEL_MCP_INSTANCE_KEY') continue;
     if (known.some((name) => envPrefix + name === variable)) continue;
     const suffix = variable.slice(envPrefix.length).toUpperCase().replace('EXPORTER_OTLP_', '');
-    const advice = known.includes(suffix) ? `Use ${envPrefix}${suffix}.` : 'Check its name against docs/export.md.';
+    const advice = known.includes(suffix) ? `Use ${envPrefix}${suffix}.` : 'Check its spelling.';
     warnOnce('OTEL_MCP_UNKNOWN_SETTING', `${variable} is not a setting and is ignored. ${advice}`, variable);
+  }
+}
+
+/** Says so where the environment looks as if it means something that it doesn't say. */
+export function warnOfSlips(branding: Branding): void {
+  warnOfUnknownVariables(branding);
+  const env = new Environment(branding);
+  const isSet = (name: SettingName) => readVariable(env.variable(name)) !== '';
+  const needs = (name: SettingName, what: string) =>
+    warnOnce('OTEL_MCP_INVALID_SETTING', `${env.variable(name)} has no effect without ${what}.`, `${name} alone`);
+  // An endpoint alone is no slip: a product may ship one and leave it to users to switch export on.
+  if (!isSet('ENABLED') && /^console$/i.test(readVariable(env.variable('PROTOCOL'))))
+    needs('PROTOCOL', `${env.variable('ENABLED')}=true`);
+  if (isSet('TRACES_SAMPLER_ARG') && !isSet('TRACES_SAMPLER')) {
+    needs('TRACES_SAMPLER_ARG', `${env.variable('TRACES_SAMPLER')}=parentbased_traceidratio`);
   }
 }

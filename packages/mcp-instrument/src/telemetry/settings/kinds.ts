@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unquote } from '../../variables.js';
 
 /** A kind of value that a variable can hold. */
 export interface Kind<T> {
@@ -9,7 +10,7 @@ export interface Kind<T> {
 }
 
 /** An endpoint as typed. Without a scheme, other settings decide on TLS. */
-export interface Endpoint {
+export interface CollectorAddress {
   readonly scheme: 'http' | 'https' | undefined;
   readonly rest: string;
 }
@@ -36,14 +37,6 @@ function pairs(expected: string, accepts: (key: string, value: string) => boolea
       return Object.fromEntries(entries);
     },
   };
-}
-
-/** Drops the spaces and the pair of quotes that env files and JSON configurations leave around a value. */
-export function unquote(text: string): string {
-  return text
-    .trim()
-    .replace(/^(["'])(.*)\1$/s, '$2')
-    .trim();
 }
 
 /** One of a few words, in any letter case. */
@@ -84,13 +77,13 @@ export const headers = pairs(
   (name, value) => /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value),
 );
 
-export const endpoint: Kind<Endpoint> = {
+export const endpoint: Kind<CollectorAddress> = {
   expected: 'an http or https URL, or host:port',
   parse(value) {
     const [, scheme, rest = ''] = /^(?:(https?):\/\/)?(.*)$/i.exec(value) ?? [];
     // URL would take a mistyped scheme, as in `http//host`, or a lone port for the host's name.
     if (/^(https?\b(?![.-])|\d+$|\/)|^[^/]*:\//i.test(rest) || !URL.canParse(`http://${rest}`)) return undefined;
-    return { scheme: scheme?.toLowerCase() as Endpoint['scheme'], rest };
+    return { scheme: scheme?.toLowerCase() as CollectorAddress['scheme'], rest };
   },
 };
 
