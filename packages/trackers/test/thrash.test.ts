@@ -1,6 +1,6 @@
 import { createMemoryStore } from '@x/registry';
 import fc from 'fast-check';
-import { Caller, digestJson, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
+import { Caller, digestArguments, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
 import { thrashStep } from '../src/thrash/rule.js';
 
 const failure = (startedAt, more = {}) => ({
@@ -124,8 +124,8 @@ test('arguments have one digest whatever their key order, and another when a val
       : value;
   fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), (a, b) => {
-      expect(digestJson(reversed(a))).toBe(digestJson(a));
-      expect(digestJson([a, '1', b])).not.toBe(digestJson([a, 1, b]));
+      expect(digestArguments(reversed(a))).toBe(digestArguments(a));
+      expect(digestArguments([a, '1', b])).not.toBe(digestArguments([a, 1, b]));
     }),
     { seed: 2 },
   );
@@ -180,4 +180,11 @@ test.each([1, 2, 3])('among 1,000 interleaved callers, every planted loop is fou
   }
   expect(planted.length).toBeGreaterThan(300);
   expect(found.sort((a, b) => a - b)).toEqual(planted);
+});
+
+test('arguments that differ in one small way have different digests', () => {
+  const variants = [];
+  for (let a = 0; a < 30; a++)
+    for (let b = 0; b < 30; b++) variants.push({ a, b }, [a, b], { a: { b }, c: a }, [[a], b], `${a},${b}`);
+  expect(new Set(variants.map(digestArguments)).size).toBe(variants.length);
 });

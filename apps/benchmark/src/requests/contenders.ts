@@ -29,7 +29,7 @@ function floor(): Contender {
   let id = 0;
   return {
     drain,
-    tool(name, run) {
+    tool: (name, run) => () => {
       const labels = {
         'mcp.method.name': 'tools/call',
         'gen_ai.tool.name': name,
@@ -37,26 +37,17 @@ function floor(): Contender {
         'mcp.protocol.version': '2025-11-25',
         'network.transport': 'pipe',
       };
-      const shared = {
-        ...labels,
-        'mcp.transport': 'other',
-        'mcp.request.outcome': 'success',
-        'jsonrpc.request.id': '',
-      };
-      const spanName = `tools/call ${name}`;
-      return () => {
-        const attributes = { ...shared };
-        attributes['jsonrpc.request.id'] = String(id++);
-        return tracer.startActiveSpan(spanName, { kind: SpanKind.SERVER, attributes }, async (span) => {
-          const start = performance.now();
-          try {
-            return await run();
-          } finally {
-            span.end();
-            histogram.record((performance.now() - start) / 1000, labels);
-          }
-        });
-      };
+      const own = { 'mcp.transport': 'stdio', 'mcp.request.outcome': 'success', 'jsonrpc.request.id': String(id++) };
+      const options = { kind: SpanKind.SERVER, attributes: Object.assign(own, labels) };
+      return tracer.startActiveSpan(`tools/call ${name}`, options, async (span) => {
+        const start = performance.now();
+        try {
+          return await run();
+        } finally {
+          span.end();
+          histogram.record((performance.now() - start) / 1000, labels);
+        }
+      });
     },
   };
 }

@@ -1,8 +1,8 @@
 import type { SpanContext } from '@opentelemetry/api';
 import type { Fingerprint } from '@x/fingerprint';
 import { OTHER } from '@x/otel-attributes';
-import { digest } from '@x/registry';
-import { Caller, MAX_NAME_LENGTH, observationStep, type JsonObject } from '@x/trackers';
+
+import { observationStep, type Caller, type JsonObject } from '@x/trackers';
 import type { Config } from '../config.js';
 import { warnOnce } from '../diagnostics.js';
 import type { Ending, Failure, Request } from '../tap/record.js';
@@ -21,8 +21,6 @@ const TASK_TALLIED = { completed: 'success', failed: 'failure', cancelled: 'unkn
 /** Runs the fingerprint and the trackers for one instrumented server or client. */
 export class Analyser {
   readonly #config: Config;
-  /** A connection's requests mostly come from one caller, whose store keys are then worked out once. */
-  #last: { readonly identity: Identity; readonly serverName: unknown; readonly caller: Caller } | undefined;
   #mayBeStateless: boolean;
 
   constructor(config: Config) {
@@ -53,7 +51,7 @@ export class Analyser {
       method: request.methodKnown ? method : side === 'client' ? names.admit('method', method) : OTHER,
       target: targetKind && label,
       source: identity?.[0],
-      caller: identity && this.#callerOf(request, identity),
+      caller: identity && this.#callerOf(request, identity, instance),
     };
   }
 
@@ -106,20 +104,12 @@ export class Analyser {
     };
   }
 
-  #callerOf(request: Request, identity: Identity): Caller | undefined {
+  #callerOf(request: Request, identity: Identity, instance: Instance): Caller | undefined {
     if (identity[0] === 'none') {
       if (this.#config.thrash ?? this.#config.cost?.budget?.perSessionUsd) warnOfNoCaller();
       return undefined;
     }
-    const { serverName } = request;
-    const last = this.#last;
-    const same = last?.identity.length === identity.length && identity.every((part, i) => part === last.identity[i]);
-    if (same && last.serverName === serverName) return last.caller;
-    // A task keeps its caller, and must not keep a megabyte of id with it.
-    const parts = identity.map((part) => (part && part.length > MAX_NAME_LENGTH ? digest(part) : part));
-    const caller = new Caller(namespaceOf(this.#config, request), parts);
-    this.#last = { identity, serverName, caller };
-    return caller;
+    return instance.callers.get(namespaceOf(this.#config, request), identity);
   }
 }
 

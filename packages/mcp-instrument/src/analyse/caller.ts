@@ -7,7 +7,7 @@ import { idOf } from './text.js';
 
 export type CallerSource = 'custom' | 'conversation' | 'session' | 'subject' | 'connection' | 'trace' | 'none';
 
-/** Where a caller's identity comes from, followed by its parts. */
+/** Where a caller's identity comes from, followed by its id and whatever else sets it apart. */
 export type Identity = readonly [source: CallerSource, ...parts: (string | undefined)[]];
 
 const NOBODY: Identity = ['none'];

@@ -29,11 +29,11 @@ export function firstId(meta: JsonObject, places: readonly Place[]): string | un
 }
 
 /** The conversation that a request says it belongs to, with the client whose key it used. */
-export function conversationOf({ meta, headers }: Request): readonly [client: string, id: string] | undefined {
+export function conversationOf({ meta, headers }: Request): readonly [id: string, client: string] | undefined {
   if (!meta && !headers) return undefined;
   for (const { client, meta: places, header } of CONVERSATIONS) {
     const id = (meta && firstId(meta, places)) ?? (header && idOf(headers?.get(header)));
-    if (id) return [client, id];
+    if (id) return [id, client];
   }
   return undefined;
 }

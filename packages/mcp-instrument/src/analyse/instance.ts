@@ -3,6 +3,7 @@ import { createMemoryStore, type Store } from '@x/registry';
 import { EMPTY_TALLY, ThrashLedger, type Tally } from '@x/trackers';
 import type { Request } from '../tap/record.js';
 import { Catalog } from './catalog.js';
+import { KnownCallers } from './known-callers.js';
 import { Tasks } from './tasks.js';
 
 const MAX_CATALOGS = 100;
@@ -18,9 +19,14 @@ export class Instance {
   #ledger: ThrashLedger | undefined;
   #catalogs: Map<string | undefined, Catalog> | undefined;
   #tasks: Tasks | undefined;
+  #callers: KnownCallers | undefined;
 
   get connectionId(): string {
     return (this.#connectionId ??= randomUUID());
+  }
+
+  get callers(): KnownCallers {
+    return (this.#callers ??= new KnownCallers());
   }
 
   get ledger(): ThrashLedger {

@@ -2,7 +2,7 @@
 import type { SpanContext } from '@opentelemetry/api';
 import type { Fingerprint } from '@x/fingerprint';
 import { allOf, andThen, type Eventually, type Store } from '@x/registry';
-import { digestJson, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
+import { digestArguments, trackBudget, trackDrift, trackThrash, type Caller, type JsonObject } from '@x/trackers';
 import type { Config } from '../config.js';
 import type { Ending, Request } from '../tap/record.js';
 import type { Cost, Finding, NamedTool, Subject } from './analysis.js';
@@ -15,8 +15,8 @@ type Findings = Eventually<readonly Finding[]> | undefined;
 const NONE: readonly Finding[] = [];
 
 /** A client keeps each server that it talks to apart, and all of them apart from a server under the same key. */
-export const namespaceOf = ({ instanceKey }: Config, { side, serverName }: Request): unknown =>
-  side === 'server' ? instanceKey : [instanceKey, serverName];
+export const namespaceOf = ({ instanceKey }: Config, { side, serverName }: Request): readonly unknown[] =>
+  side === 'server' ? [instanceKey, side] : [instanceKey, side, serverName];
 
 const storeOf = ({ config: { options }, instance }: Subject): Store =>
   options.store ? guardedStore(options.store) : instance.memory;
@@ -45,7 +45,7 @@ export function findLoops(
   const now = offset + ending.endedAt;
   const call = {
     fingerprint: fingerprint.fingerprint,
-    argumentsDigest: digestJson(request.params.arguments ?? {}),
+    argumentsDigest: digestArguments(request.params.arguments ?? {}),
     badInput: ending.failure?.kind.channel === 'protocol.input',
     startedAt: offset + request.startedAt,
     tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,

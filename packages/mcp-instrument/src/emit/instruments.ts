@@ -9,12 +9,18 @@ interface Sums {
   series?: { readonly name: CounterName; readonly labels: Attributes; amount: number };
 }
 
-/** The instruments of one meter provider. */
+const MAX_HELD_DURATIONS = 64;
+
+/**
+ * The instruments of one meter provider. The SDK sorts and serialises labels on each call, which is far quicker in a
+ * batch. So measurements are held here, and handed over just before a reader collects.
+ */
 export class Instruments {
   readonly #histograms = {} as Record<HistogramName, Histogram>;
   readonly #counters = {} as Record<CounterName, Counter>;
+  readonly #durations: { readonly name: HistogramName; readonly seconds: number; readonly labels: Attributes }[] = [];
+  readonly #series: NonNullable<Sums['series']>[] = [];
   #sums: Sums = {};
-  #series: NonNullable<Sums['series']>[] = [];
 
   constructor(meter: Meter) {
     const advice = { explicitBucketBoundaries: [...DURATION_BUCKETS] };
@@ -24,13 +30,15 @@ export class Instruments {
     for (const [name, { description, unit }] of Object.entries(COUNTERS)) {
       this.#counters[name as CounterName] = meter.createCounter(name, { description, unit });
     }
-    // The SDK sorts and serialises labels on each `add`. Counts are summed here and handed over as it collects.
     // Observable counters would be as quick, but a view that drops a label makes their series overwrite each other.
-    meter.createObservableGauge(COLLECTION_HOOK).addCallback(() => guard('The meter provider', () => this.#handOver()));
+    meter.createObservableGauge(COLLECTION_HOOK).addCallback(() => {
+      guard('The meter provider', () => this.#handOverDurations());
+      guard('The meter provider', () => this.#handOverCounts());
+    });
   }
 
   record<Name extends HistogramName>(name: Name, seconds: number, labels: Labels<Name>): void {
-    this.#histograms[name].record(seconds, labels);
+    if (this.#durations.push({ name, seconds, labels }) >= MAX_HELD_DURATIONS) this.#handOverDurations();
   }
 
   /** Each counter must always be given the same label keys, in the same order. */
@@ -42,11 +50,13 @@ export class Instruments {
     else this.#series.push((node.series = { name, labels, amount }));
   }
 
-  #handOver(): void {
-    const series = this.#series;
-    this.#series = [];
+  #handOverDurations(): void {
+    for (const { name, seconds, labels } of this.#durations.splice(0)) this.#histograms[name].record(seconds, labels);
+  }
+
+  #handOverCounts(): void {
     this.#sums = {};
-    for (const { name, amount, labels } of series) this.#counters[name].add(amount, labels);
+    for (const { name, amount, labels } of this.#series.splice(0)) this.#counters[name].add(amount, labels);
   }
 }
 

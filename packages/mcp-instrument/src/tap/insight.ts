@@ -26,20 +26,27 @@ export class Insight {
   #handler: unknown;
   #tool: unknown;
 
-  /** Runs a layer. Its caller gets the very value, promise or error. The name marks the stack frame as ours. */
-  mcpInstrumentRun(layer: Layer, work: Handler, self: unknown, args: unknown[]): unknown {
-    if (layer === 'tool') this.entered = true;
-    let value;
-    try {
-      value = work.apply(self, args);
-    } catch (error) {
-      this.#threw(layer, error, true);
-      throw error;
-    }
-    if (this.#watching) this.#follow(layer, value);
-    else if (layer === 'tool') this.#tool = value;
-    else this.#handler = value;
-    return value;
+  /**
+   * Wraps a layer, whose caller gets the very value, promise or error. It adds one stack frame, whose name marks it
+   * as ours. `insightOf` is given the layer's last argument, which is the request's context.
+   */
+  static around(layer: Layer, work: Handler, insightOf: (context: unknown) => Insight | undefined): Handler {
+    return function mcpInstrumentLayer(this: unknown, ...args) {
+      const insight = insightOf(args[args.length - 1]);
+      if (!insight) return work.apply(this, args);
+      if (layer === 'tool') insight.entered = true;
+      let value;
+      try {
+        value = work.apply(this, args);
+      } catch (error) {
+        insight.#threw(layer, error, true);
+        throw error;
+      }
+      if (insight.#watching) insight.#follow(layer, value);
+      else if (layer === 'tool') insight.#tool = value;
+      else insight.#handler = value;
+      return value;
+    };
   }
 
   /** Fills in the rest: for a layer that has ended, within one microtask. */

@@ -1,6 +1,6 @@
 // Everything that touches an SDK's private member. Each is feature-detected: without it we see less, and nothing breaks.
 import { isObject } from '@x/trackers';
-import type { Insight } from './insight.js';
+import { Insight } from './insight.js';
 import type { Channel } from './record.js';
 import type { Endpoint, Handler, Role, Transport } from './sdk.js';
 
@@ -44,21 +44,19 @@ export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => Insig
     const insight = delivering();
     const handler = get(method) ?? (insight && endpoint.fallbackRequestHandler);
     if (!insight || !handler) return handler;
-    return function mcpInstrumentHandler(this: unknown, ...args) {
-      insight.signal = signalOf(args[1] as HandlerContext);
-      return insight.mcpInstrumentRun('handler', handler, this, args);
-    };
+    return Insight.around('handler', handler, (context) => {
+      insight.signal = signalOf(context as HandlerContext);
+      return insight;
+    });
   };
 }
 
-/** Wraps a function that runs a tool, and takes the request's context as its last argument. */
 const watchedTool = (run: Handler, find: FindInsight): Handler =>
-  function mcpInstrumentTool(this: unknown, ...args) {
-    const context = args[args.length - 1] as HandlerContext;
+  Insight.around('tool', run, (given) => {
+    const context = given as HandlerContext;
     const signal = signalOf(context);
-    const insight = signal && find(context?.mcpReq?.id ?? context?.requestId, signal);
-    return insight ? insight.mcpInstrumentRun('tool', run, this, args) : run.apply(this, args);
-  };
+    return signal && find(context?.mcpReq?.id ?? context?.requestId, signal);
+  });
 
 /** Keeps the errors that an `McpServer` turns into `isError` text. */
 export function watchTools(server: HighLevelServer, find: FindInsight): void {
