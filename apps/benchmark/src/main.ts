@@ -25,7 +25,10 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       await compare(sdk, ['ours', 'no provider', 'log events'], ['success', 'priced', 'client', 'stateless HTTP']);
     }
   },
-  fingerprint: benchFingerprint,
+  fingerprint() {
+    benchFingerprint();
+    console.log();
+  },
   trackers: benchTrackers,
   redis: benchRedis,
   startup: benchStartup,

@@ -52,6 +52,9 @@ export async function benchTrackers(): Promise<void> {
     'a listing of 50, all changed': listings(50, 50),
     'a listing of 500, all changed': listings(500, 500),
   });
-  const micros = await medians(cases, ROUNDS, ([, run]) => run());
+  // In pairs, since definitions that keep changing would push the unchanged ones out of memory.
+  const micros: number[] = [];
+  for (let at = 0; at < cases.length; at += 2)
+    micros.push(...(await medians(cases.slice(at, at + 2), ROUNDS, ([, run]) => run())));
   printTable([['Trackers alone', 'CPU µs'], ...cases.map(([name], at) => [name, micros[at]?.toFixed(1) ?? ''])]);
 }

@@ -141,6 +141,17 @@ describe.each(SDKS)('a $name client', (sdk) => {
     expect(toolOutcome.success).toBe(1);
   });
 
+  test('continues a trace that it is given in _meta, and under a span of its own drops that tracestate', async () => {
+    const server = lowLevelWith(sdk, { 'tools/call': ({ params }) => text(JSON.stringify(params._meta)) });
+    const client = await connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO)));
+    const given = { traceparent: `00-${'a'.repeat(32)}-${'a'.repeat(16)}-01`, tracestate: 'k=1' };
+    const send = async () => JSON.parse((await call(client, 'x', {}, given)).content[0].text);
+    expect(await send()).toEqual({ traceparent: expect.stringMatching(/^00-a{32}-(?!a{16})/), tracestate: 'k=1' });
+    expect(await trace.getTracer('agent').startActiveSpan('turn', send)).toEqual({
+      traceparent: expect.not.stringMatching(/a{32}/),
+    });
+  });
+
   test('changes no request where there is no tracer', async () => {
     unregisterProviders();
     const server = lowLevelWith(sdk, { 'tools/call': ({ params }) => text(JSON.stringify(params)) });

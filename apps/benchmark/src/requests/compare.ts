@@ -5,7 +5,8 @@ import type { CaseName } from './cases.js';
 import type { ContenderName } from './contenders.js';
 import type { Order, Round } from './worker.js';
 
-const WARM_UP_MS = 1000;
+/** The compiler needs some thousand operations, which take the slow cases longer. */
+const WARM_UP_MS: Partial<Record<CaseName, number>> = { 'fresh server': 2500, 'stateless HTTP': 7000 };
 const ROUND_MS = 40;
 const ROUNDS = 25;
 
@@ -38,7 +39,7 @@ export async function compare(
   const workers = (['bare', 'floor', ...names] as const).map((name) => startWorker(sdk, name, redisUrl));
   const rows = [[`SDK ${sdk}, added CPU µs`, 'bare, in all', 'floor', ...names]];
   for (const caseName of cases) {
-    for (const worker of workers) await worker.run({ caseName, ms: WARM_UP_MS });
+    for (const worker of workers) await worker.run({ caseName, ms: WARM_UP_MS[caseName] ?? 1000 });
     const [bare = NaN, withFloor = NaN, ...totals] = await medians(workers, ROUNDS, (worker) =>
       worker.run({ caseName, ms: ROUND_MS }),
     );

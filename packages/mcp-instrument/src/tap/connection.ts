@@ -91,9 +91,10 @@ export class Connection implements Surroundings {
     const carrier = this.#owner.propagates ? open.observed.carrier() : undefined;
     if (!carrier) return message;
     const { params, meta } = open.request;
-    const kept = { ...meta };
-    delete kept.tracestate;
-    return { ...message, params: { ...params, _meta: { ...kept, ...carrier } } };
+    const _meta: Record<string, unknown> = meta ? Object.assign({ ...meta }, carrier) : carrier;
+    // That of another trace must not travel with ours.
+    if (meta?.tracestate !== undefined && !carrier.tracestate) delete _meta.tracestate;
+    return { ...message, params: { ...params, _meta } };
   }
 
   /** The request that a reply of ours answers. Replies go out in the order in which their handlers finish. */
