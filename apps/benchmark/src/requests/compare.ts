@@ -39,7 +39,8 @@ export async function compare(
   const workers = (['bare', 'floor', ...names] as const).map((name) => startWorker(sdk, name, redisUrl));
   const rows = [[`SDK ${sdk}, added CPU µs`, 'bare, in all', 'floor', ...names]];
   for (const caseName of cases) {
-    for (const worker of workers) await worker.run({ caseName, ms: WARM_UP_MS[caseName] ?? 1000 });
+    // In turns, because V8 shrinks the heap of a process that has been idle for some seconds.
+    await medians(workers, (WARM_UP_MS[caseName] ?? 1000) / 100, (worker) => worker.run({ caseName, ms: 100 }));
     const [bare = NaN, withFloor = NaN, ...totals] = await medians(workers, ROUNDS, (worker) =>
       worker.run({ caseName, ms: ROUND_MS }),
     );
