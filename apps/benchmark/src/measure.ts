@@ -1,6 +1,5 @@
 /** The middle value. */
-export const median = (values: readonly number[]): number =>
-  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 /** The median of each case. Every round runs all cases in a new order, so that a busy moment favours none. */
 export async function medians<Case>(

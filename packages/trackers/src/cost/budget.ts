@@ -32,7 +32,7 @@ const UNITS_PER_USD = 1e9;
 const toUnits = (usd: number) => Math.round(usd * UNITS_PER_USD);
 
 /** The budget rule, on a total that already holds this call's amount. Both are in billionths of a dollar. */
-export function budgetStep(total: number, amount: number, scope: Overrun['scope'], limitUsd: number): Overrun[] {
+function budgetStep(total: number, amount: number, scope: Overrun['scope'], limitUsd: number): Overrun[] {
   const limit = toUnits(limitUsd);
   return total > limit ? [{ scope, limitUsd, spentUsd: total / UNITS_PER_USD, crossed: total - amount <= limit }] : [];
 }

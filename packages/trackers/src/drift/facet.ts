@@ -41,7 +41,7 @@ const NOT_REST = new Set([
 const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
 /** The path segment of a property. */
-export const segmentOf = (name: string): string =>
+const segmentOf = (name: string): string =>
   /^[\w$-]{1,64}$/.test(name) ? `.${name}` : `[${JSON.stringify(name.slice(0, 64))}]`;
 
 /** The facet of a value that may match any of `schemas`. Each schema that is read joins `seen`. */
