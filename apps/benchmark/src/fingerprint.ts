@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { computeFingerprint } from '@x/fingerprint';
 import { loadGroups } from '../../../packages/fingerprint/test/failures/load.js';
+import { cpuMicros, printTable } from './measure.js';
 
 const FAILURES = new URL('../../../packages/fingerprint/test/failures/', import.meta.url);
 const ROUNDS = 15;
@@ -16,26 +17,28 @@ export function benchFingerprint(): void {
     .flatMap(({ values }) => values);
   const calls = Array.from({ length: CALLS_PER_ROUND }, (_, i) => i);
 
-  printRow('Fingerprints', 'µs', 'sha256 µs', 'ratio');
-  compare(
-    'recorded failures',
-    calls.map((i) => recorded[i % recorded.length]),
-  );
-  compare(
-    'a short text, new id each time',
-    calls.map((i) => toolError(`User ${i} not found`)),
-  );
-  compare(
-    'a short text, never seen before',
-    calls.map((i) => toolError(`Cannot ${newWord(i)} item ${i}`)),
-  );
-
-  console.log();
-  printRow('Hostile input', 'p50 µs', 'p99 µs');
-  for (const [name, create] of hostileInputs()) printRow(name, ...percentiles(create));
+  printTable([
+    ['Fingerprints', 'µs', 'sha256 µs', 'ratio'],
+    compare(
+      'recorded failures',
+      calls.map((i) => recorded[i % recorded.length]),
+    ),
+    compare(
+      'a short text, new id each time',
+      calls.map((i) => toolError(`User ${i} not found`)),
+    ),
+    compare(
+      'a short text, never seen before',
+      calls.map((i) => toolError(`Cannot ${newWord(i)} item ${i}`)),
+    ),
+  ]);
+  printTable([
+    ['Hostile input', 'p50 µs', 'p99 µs'],
+    ...hostileInputs().map(([name, create]) => [name, ...percentiles(create)]),
+  ]);
 }
 
-function compare(name: string, values: readonly unknown[]): void {
+function compare(name: string, values: readonly unknown[]): string[] {
   const texts = values.map(textOf);
   let ours = Infinity;
   let bare = Infinity;
@@ -50,14 +53,13 @@ function compare(name: string, values: readonly unknown[]): void {
       cpuPerCall(texts, (text) => createHash('sha256').update(text).digest('hex')),
     );
   }
-  printRow(name, ours.toFixed(2), bare.toFixed(2), `${(ours / bare).toFixed(1)}x`);
+  return [name, ours.toFixed(2), bare.toFixed(2), `${(ours / bare).toFixed(1)}×`];
 }
 
 function cpuPerCall<T>(inputs: readonly T[], call: (input: T) => unknown): number {
-  const start = process.cpuUsage();
+  const start = cpuMicros();
   for (const input of inputs) call(input);
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / inputs.length;
+  return (cpuMicros() - start) / inputs.length;
 }
 
 /** Each starts with a new word where it can, so that nothing is remembered from the call before. */
@@ -114,8 +116,4 @@ function newWord(index: number): string {
 /** The engine joins a concatenation when it is first read, which is the caller's cost and not ours. */
 function flat(text: string): string {
   return Buffer.from(text).toString();
-}
-
-function printRow(name: string, ...cells: string[]): void {
-  console.log(name.padEnd(34) + cells.map((cell) => cell.padStart(11)).join(''));
 }

@@ -25,10 +25,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       await compare(sdk, ['ours', 'no provider', 'log events'], ['success', 'priced', 'client', 'stateless HTTP']);
     }
   },
-  fingerprint() {
-    benchFingerprint();
-    console.log();
-  },
+  fingerprint: benchFingerprint,
   trackers: benchTrackers,
   redis: benchRedis,
   startup: benchStartup,

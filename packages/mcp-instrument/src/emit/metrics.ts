@@ -1,6 +1,6 @@
 import { ATTRIBUTE_KEYS as A, OTHER } from '@x/otel-attributes';
 import type { Analysis, Subject } from '../analyse/analysis.js';
-import { METHODS } from '../tap/methods.js';
+import { isStream } from '../tap/methods.js';
 import type { Ending } from '../tap/record.js';
 import type { Instruments } from './instruments.js';
 import type { OperationLabels } from './labels.js';
@@ -38,5 +38,5 @@ export function measure(
     instruments.count('mcp.tool.tokens.total', inputTokens + outputTokens, usage);
     if (cost.price.usd !== undefined) instruments.count('mcp.tool.cost.total', cost.price.usd, usage);
   }
-  if (!METHODS.get(method)?.stream) instruments.record(duration, (endedAt - request.startedAt) / 1000, labels);
+  if (!isStream(method)) instruments.record(duration, (endedAt - request.startedAt) / 1000, labels);
 }

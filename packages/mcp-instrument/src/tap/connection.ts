@@ -3,7 +3,7 @@ import { guard } from '../diagnostics.js';
 import { processState } from '../process-state.js';
 import { Awaiting } from './awaiting.js';
 import { Insight } from './insight.js';
-import { METHODS } from './methods.js';
+import { isStream } from './methods.js';
 import { OpenRequest } from './open-request.js';
 import { channelOf, stdinOf } from './private-members.js';
 import { readReply, unanswerable, unsent } from './read-reply.js';
@@ -101,12 +101,7 @@ export class Connection implements Surroundings {
   answered(reply: Message): OpenRequest | undefined {
     let open: OpenRequest | undefined;
     for (const each of this.#received.withId(reply.id)) {
-      if (
-        !open ||
-        each === this.delivering ||
-        (each.insight?.finished ?? Infinity) < (open.insight?.finished ?? Infinity)
-      )
-        open = each;
+      if (!open || each === this.delivering || finishOf(each) < finishOf(open)) open = each;
     }
     open?.stopAwaiting();
     return open;
@@ -125,7 +120,7 @@ export class Connection implements Surroundings {
     // A tool that takes its server down has failed, and its caller is told so.
     const cutOff = this.#owner.role === 'client' && !this.leaving;
     for (const open of this.#sent.all()) {
-      if (cutOff && !METHODS.get(open.request.method)?.stream) open.end(unsent(CONNECTION_CLOSED, performance.now()));
+      if (cutOff && !isStream(open.request.method)) open.end(unsent(CONNECTION_CLOSED, performance.now()));
       else open.cancel();
     }
     this.#endSession?.();
@@ -165,6 +160,8 @@ export class Connection implements Surroundings {
     if (this.channel.transport === 'stdio') processState.beforeExit.add(end);
   }
 }
+
+const finishOf = ({ insight }: OpenRequest) => insight?.finished ?? Infinity;
 
 /** A cancelled request gets no reply. Of two with one id, the SDKs abort the later. */
 function cancel({ method, params }: Message, awaiting: Awaiting<OpenRequest>): void {

@@ -35,6 +35,8 @@ export const METHODS: ReadonlyMap<string, MethodTraits> = new Map(
   } satisfies Record<string, MethodTraits>),
 );
 
+export const isStream = (method: string): boolean => METHODS.get(method)?.stream === true;
+
 /** The first protocol version without sessions. Versions are dates, so they sort as text. */
 export const FIRST_MODERN_VERSION = '2026-07-28';
 

@@ -1,7 +1,7 @@
 import { processState } from '../process-state.js';
 import type { Awaiting } from './awaiting.js';
 import type { Insight } from './insight.js';
-import { METHODS } from './methods.js';
+import { isStream } from './methods.js';
 
 import type { Ending, Observed, Request } from './record.js';
 
@@ -50,7 +50,7 @@ export class OpenRequest {
     if (now < Infinity) nextSweep = now + SWEEP_EVERY_MS;
     for (let open = oldest; open && now - open.request.startedAt >= MAX_AGE_MS;) {
       const next: OpenRequest | undefined = open.#newer;
-      if (now === Infinity || !METHODS.get(open.request.method)?.stream) open.cancel();
+      if (now === Infinity || !isStream(open.request.method)) open.cancel();
       open = next;
     }
   }

@@ -1,21 +1,17 @@
 import { execSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { read, snippets } from '../../../../test/kit/folders.js';
 import { SETTINGS, type Setting } from '../../src/telemetry/settings/table.js';
 import { expectCall, startCollector } from './kit/collector.js';
 import { callOnce, connect, launch, PACKAGE } from './kit/host.js';
 
-const page = (name: string) => readFileSync(join(PACKAGE, '../../docs', name), 'utf8');
-const [EXPORT, HOSTING] = [page('export.md'), page('hosting.md')];
+const [EXPORT, HOSTING] = ['docs/export.md', 'docs/hosting.md'];
 const SERVER = join(PACKAGE, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
-
-function snippets(text: string, language: string): string[] {
-  return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
-}
 
 /** The cells of the table under a heading, without its head. */
 function rows(heading: string): string[][] {
-  const lines = EXPORT.split(`\n## ${heading}\n`)[1].split('\n## ')[0].split('\n');
+  const lines = read(EXPORT).split(`\n## ${heading}\n`)[1].split('\n## ')[0].split('\n');
   const cells = (line: string) => line.split('|').map((cell) => cell.trim().replaceAll('`', ''));
   return lines.filter((line) => line.startsWith('| `')).map((line) => cells(line).slice(1));
 }
