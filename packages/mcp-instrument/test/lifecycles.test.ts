@@ -368,3 +368,29 @@ test('subscriptions/listen never reaches the server, and closing it does no harm
   await client.request({ method: 'tools/call', params: { name: 'ok', arguments: {} } }, z.looseObject({}));
   expect((await otel.spans()).map((span) => span.name)).toEqual(['server/discover', 'tools/call ok']);
 });
+
+test('a call that needs input where the client cannot be asked is an error, but no retry', async () => {
+  const confirm = () => inputRequired({ inputRequests: { q: inputRequired.listRoots() } });
+  const options = { instanceKey: 'k', assumeSingleSession: true };
+  const client = await (
+    await serve(topology('v2 stateless HTTP, legacy'), () => instrumentMcpServer(serverWith(v2, { confirm }), options))
+  ).connect();
+  for (let n = 0; n < 3; n++) expect(await call(client, 'confirm')).toMatchObject({ isError: true });
+  expect(await outcomes()).toEqual(['error', 'error', 'error']);
+  expect(await otel.total('mcp.tool.loop.detected')).toBe(0);
+});
+
+test('a result type from an extension is pending', async () => {
+  const server = instrumentMcpServer(serverWith(v1, { later: () => text('', { resultType: 'deferred' }) }));
+  await call(await connect(v1, server), 'later');
+  expect([await outcomes(), server.getObservationState().toolOutcome.unknown]).toEqual([['pending'], 1]);
+});
+
+test('past 10,000 open requests, the oldest is ended', async () => {
+  const server = instrumentMcpServer(new v1.Server(INFO));
+  server.fallbackRequestHandler = gate().tool as any;
+  const peer = await connectRaw(v1, server);
+  for (let id = 0; id <= 10_000; id++) await peer.send({ id, method: 'roots/list' });
+  expect((await otel.spans()).map((span) => span.attributes['jsonrpc.request.id'])).toEqual(['0']);
+  await peer.close();
+});
