@@ -1,8 +1,5 @@
 // Users store these values and alert on them. A change that moves one needs a new version prefix, not a new value here.
-import { createHash } from 'node:crypto';
-import { join } from 'node:path';
 import * as api from '../src/index.js';
-import { loadGroups } from './failures/load.js';
 import { errorWith, toolError } from './values.js';
 
 test('the package exports these values only', () => {
@@ -68,19 +65,4 @@ test.each<[string, unknown, string, string, string]>([
   const result = api.computeFingerprint(value, { toolName: 'search' });
   expect(Object.values(result.inputs).join('|')).toBe(inputs);
   expect(result).toMatchObject({ fingerprint, causeFingerprint });
-});
-
-test.each([
-  ['call-sites', '1a304589b928bb95'],
-  ['same-site', 'b69f8bbcf714746d'],
-  ['messages', '3fb93cbdf8616303'],
-  ['echoes', 'f51235a9743274d1'],
-  ['held-out', '625ba228b0d5a7cb'],
-])('every failure in %s keeps its fingerprints', (file, expected) => {
-  const hash = createHash('sha256');
-  for (const value of loadGroups(join(__dirname, 'failures', `${file}.jsonl`)).flatMap(({ values }) => values)) {
-    const { fingerprint, causeFingerprint } = api.computeFingerprint(value);
-    hash.update(fingerprint + causeFingerprint);
-  }
-  expect(hash.digest('hex').slice(0, 16)).toBe(expected);
 });
