@@ -1,6 +1,7 @@
-import { hasFields, isToolError, readFailure } from './failure.js';
-import { DEFAULT_STACK_FRAMES, readFrames } from './stack.js';
-import { fingerprintOf, templateOf } from './template.js';
+import { identityOf } from './identity.js';
+import { maskErrors } from './message/describe.js';
+import { hasFields, isToolError, readErrors } from './read/errors.js';
+import { DEFAULT_STACK_FRAMES, readFrames } from './read/stack.js';
 import type { Classifier, FailureOrigin, Fingerprint, FingerprintContext, FingerprintOptions } from './types.js';
 
 const ORIGINS: readonly unknown[] = ['thrown', 'tool_error', 'transport'] satisfies FailureOrigin[];
@@ -31,12 +32,10 @@ function identify(
   ctx?: FingerprintContext,
   opts?: FingerprintOptions,
 ): Fingerprint {
-  const failure = readFailure(err);
-  const { errorClass } = failure.chain[0];
-  const template = templateOf(failure);
+  const errors = readErrors(err);
+  const { errorClass } = errors.chain[0];
   const toolName = toField(ctx?.toolName);
   const custom = opts?.classifiers ? customCategory(opts.classifiers, err, { ...ctx, origin }) : '';
-  const category = custom || template.category;
 
   const frames = readFrames(err);
   const depth = opts?.stackFrames ?? DEFAULT_STACK_FRAMES;
@@ -44,14 +43,15 @@ function identify(
     depth >= 0 && depth !== DEFAULT_STACK_FRAMES ? frames.names.slice(0, depth).join(',') : frames.signature;
 
   const signature = frames.top ? `${errorClass}@${frames.top}` : errorClass;
-  const inputs = { errorClass, category, origin, toolName, normalizedMessage: template.message, stackSignature };
+  const site = { origin, toolName, stackSignature, customCategory: custom };
+  const { fingerprint, causeFingerprint, category, message } = identityOf(maskErrors(errors), site);
   return {
-    fingerprint: fingerprintOf(template, inputs),
-    causeFingerprint: template.causeFingerprint,
+    fingerprint,
+    causeFingerprint,
     signature: signature.length > MAX_SIGNATURE_LENGTH ? signature.slice(0, MAX_SIGNATURE_LENGTH) : signature,
     category,
     origin,
-    inputs,
+    inputs: { errorClass, category, origin, toolName, normalizedMessage: message, stackSignature },
   };
 }
 
@@ -59,11 +59,11 @@ function customCategory(classifiers: readonly Classifier[], err: unknown, ctx: F
   for (const classifier of classifiers) {
     try {
       const result: unknown = classifier.match(err, ctx);
-      // An answer that comes later is no match, and its rejection must not end the process.
+      // A promise counts as no match. Its rejection is handled, or it would end the process.
       if (isThenable(result)) result.catch?.(() => undefined);
       else if (result) return toField(classifier.name);
     } catch {
-      // The caller's bug must not cost the failure its identity.
+      // A classifier that throws is skipped, so the failure still gets a fingerprint.
     }
   }
   return '';

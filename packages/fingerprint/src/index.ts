@@ -1,4 +1,4 @@
-export { DEFAULT_CLASSIFIERS } from './classifiers.js';
+export { DEFAULT_CLASSIFIERS } from './category/classifiers.js';
 export { computeFingerprint } from './fingerprint.js';
 export type {
   Classifier,

@@ -1,20 +1,24 @@
-import { copyOf } from '../memo.js';
-import { isPlainLine, significantLines, tidy } from './lines.js';
-import { maskLine } from './mask.js';
-import { isRandom } from './random.js';
-import { MASK } from './tokens.js';
+// A message is masked in three stages, each with its folder:
+// 1. structure/ keeps the lines that say what went wrong, and drops stacks, markup and data.
+// 2. tokens/ splits each line into tokens and gives each a shape: quoted text, a value or a word.
+// 3. context/ masks or keeps each token, by the first rule for its shape that applies.
+import { copyOf } from '../cache.js';
+import { maskLine } from './context/mask-line.js';
+import { isPlainLine, significantLines, tidy } from './structure/lines.js';
+import { isRandom } from './tokens/random.js';
+import { MASK } from './tokens/token.js';
 
 /** The most characters that are scanned for tokens in an error and its causes. Half as many are kept. */
 export const MAX_BUDGET = 768;
 /** Stacks and JSON bodies shrink a lot, so more is searched for lines than is scanned for tokens. */
 const WINDOW_FACTOR = 4;
-/** What starting a line is charged, in characters. */
+/** Each line takes this many characters more from the budget, for the work of starting it. */
 const LINE_COST = 12;
 const CHARS_PER_TOKEN = 8;
 const CHARS_PER_LINE = 6;
 const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
-/** What only some occurrences have: an aside on a value, `(1.2 KB)`; the brackets of a list or tuple; `<1 sec`. */
+/** Punctuation around a mask that only some occurrences have, as in `1190 bytes (1.2 KB)`, `[1, 2]` and `<1 sec`. */
 const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|\{(?:<\*>)?\}|<<\*>>|[<~]<\*>/g;
 const LONG_WORD = /[\w-]{6,}/g;
 const BODY_END = /\n[\]}]\s?$/;
@@ -36,7 +40,7 @@ export function settle(masked: string): string {
 
 /** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
 export function maskText(message: string, budget: number): string {
-  // Less is kept than is read, so that where the reading stopped does not show.
+  // Values of different lengths move the point where reading stops. Keeping only half hides that point.
   const kept = budget >> 1;
   const maxTokens = Math.ceil(budget / CHARS_PER_TOKEN);
   if (message.length <= budget && isPlainLine(message)) return cut(maskLine(message, maxTokens), kept);
@@ -46,7 +50,7 @@ export function maskText(message: string, budget: number): string {
   for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE))) {
     const text = line.trim();
     if (!text) continue;
-    // Where a later line would be cut depends on the values before it.
+    // A later line is read whole or not at all, since the point of a cut would depend on the values before it.
     if (text.length > left && lines.length > 0 && text.length <= kept) break;
     const masked = maskLine(cut(text, left), maxTokens);
     if (!lines.some((earlier) => repeats(masked, earlier))) lines.push(masked);
@@ -56,7 +60,7 @@ export function maskText(message: string, budget: number): string {
   return cut(lines.join(' '), kept);
 }
 
-/** Weighing letters is too slow for every word of every occurrence, and few ids hold no digit. */
+/** Masks ids that hold no digit. The test is slow, so it runs once for a masked text and not for each occurrence. */
 function withoutRandomIds(text: string): string {
   return text.replace(LONG_WORD, (word) => (isRandom(word) ? MASK : word));
 }
@@ -90,7 +94,7 @@ function withoutRepeats(line: string): string {
   let out = '';
   let dropped = false;
   for (const clause of line.split(CLAUSE_END)) {
-    // The last clause may be the stump of a repeat.
+    // The last clause may be a repeat that was cut short.
     const mayRepeat = clause.length >= MIN_CLAUSE_LENGTH || (dropped && line.endsWith(clause));
     if (mayRepeat && out.includes(clause.slice(2))) dropped = true;
     else out += clause;

@@ -36,7 +36,7 @@ const BITS = [
 const RANDOM_BITS = 4.7;
 /** What an acronym inside an identifier costs on top of its letters. */
 const ACRONYM_BITS = 3;
-/** How much better chance must explain a run than spelling does. Lower-case jargon needs the benefit of the doubt. */
+/** A run is random if it takes this many more bits as a word. Jargon is often lower-case, so that margin is wider. */
 const MARGIN_MIXED = 4;
 const MARGIN_ONE_CASE = 10;
 const MIN_LENGTH = 6;

@@ -1,12 +1,11 @@
-import { BREAK, type Cursor } from './cursor.js';
-import { isWordOrConstant } from './shapes.js';
-import { Gap, Has, type Token } from './tokens.js';
-import { Role } from './vocabulary.js';
+import { Role } from '../tokens/roles.js';
+import { isWordOrConstant } from '../tokens/spelling.js';
+import { BREAK, CAPITALISED, Gap, Has, type Token } from '../tokens/token.js';
+import type { Cursor } from './cursor.js';
 
-export const CAPITALISED = Has.Upper | Has.Lower;
 export const MAX_VALUE_WORDS = 4;
 
-/** The index after the words, from this one on, that are not known as parts of a sentence. */
+/** Where a value that starts here would end: the index of the first token that is part of the sentence again. */
 export function endOfValue(at: Cursor, expected: boolean): number {
   const { tokens, index } = at;
   let end = index;
@@ -17,7 +16,7 @@ export function endOfValue(at: Cursor, expected: boolean): number {
   return at.token.has === CAPITALISED ? Math.max(end, endOfName(at)) : end;
 }
 
-/** The index after a run of capitalised words, of which some may be ordinary ones, but not all: `New York`. */
+/** Where a proper name that starts here would end. One of its words must be unknown, as `York` is in `New York`. */
 export function endOfName(at: Cursor): number {
   const { tokens, index } = at;
   let end = index;
@@ -29,7 +28,7 @@ export function endOfName(at: Cursor): number {
   return isName ? end : index;
 }
 
-/** Takes the proper name that starts here, unless it is a well-known service. */
+/** Marks the proper name that starts here as a value, unless it is a well-known service. */
 export function takeName(at: Cursor): boolean {
   const end = at.token.roles & Role.Modifier && !(at.token.roles & Role.Prose) ? at.index : endOfName(at);
   // `Zendesk ticket` is a kind of ticket.
@@ -37,15 +36,10 @@ export function takeName(at: Cursor): boolean {
   return end > at.index && !(following?.gap === Gap.Space && following.roles & Role.Entity) && take(at, end);
 }
 
-/** Notes that a value runs up to this index, so that its other words are masked too. */
+/** Marks the tokens before this index as one value, so that its other words are masked too. */
 export function take(at: Cursor, end: number): true {
   at.valueEnd = end;
   return true;
-}
-
-export function textAfter({ text, tokens }: Cursor, end: number): string {
-  const start = tokens[end - 1]?.end ?? 0;
-  return text.slice(start, start + 32);
 }
 
 export function endsClause(next: Token | undefined): boolean {

@@ -2,7 +2,7 @@ import { classOf } from './error-class.js';
 import { fieldOf, isViolation } from './field.js';
 
 /** One error of a failure, reduced to what can tell it from another. */
-export interface Link {
+export interface ErrorFacts {
   readonly errorClass: string;
   readonly text: string;
   /** `ECONNRESET`, `23505`, `-32602`, or empty. */
@@ -12,13 +12,13 @@ export interface Link {
 }
 
 /** An error and its causes, outermost first. */
-export type Chain = readonly [Link, ...Link[]];
+export type Chain = readonly [ErrorFacts, ...ErrorFacts[]];
 
 /** Whatever was thrown or returned, in one shape and of bounded size. */
-export interface Failure {
+export interface ErrorTree {
   readonly chain: Chain;
   /** The root cause of each member of an aggregate. */
-  readonly members: readonly Link[];
+  readonly members: readonly ErrorFacts[];
 }
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -30,7 +30,7 @@ const MAX_CONTENT_ITEMS = 32;
 const MAX_ITEM_LENGTH = 4096;
 const MESSAGE_KEYS = ['error_description', 'error', 'errorMessage', 'msg', 'reason', 'detail', 'title', 'statusText'];
 const CODE = /^[\w .:/#-]{1,64}$/;
-const NO_MEMBERS: readonly Link[] = [];
+const NO_MEMBERS: readonly ErrorFacts[] = [];
 
 /** Whether members can be read from the value. Never `instanceof`: errors may come from another realm. */
 export function hasFields(value: unknown): value is Fields {
@@ -42,17 +42,17 @@ export function isToolError(value: unknown): value is Fields {
   return hasFields(value) && value.isError === true && typeof value.message !== 'string';
 }
 
-/** Reads any value as a failure. Only known members are read, so the size of the value does not matter. */
-export function readFailure(value: unknown): Failure {
+/** Reads any value as a tree of errors. Only known members are read, so the size of the value does not matter. */
+export function readErrors(value: unknown): ErrorTree {
   if (isToolError(value)) return readToolError(value);
   const path = followCauses(value);
   let members: unknown[] | undefined;
-  for (const link of path) members ??= membersOf(link);
+  for (const error of path) members ??= membersOf(error);
   if (!members?.length) return { chain: toChain(path, MAX_CAUSES), members: NO_MEMBERS };
-  return { chain: toChain(path, 1), members: members.map((member) => toLink(followCauses(member).at(-1))) };
+  return { chain: toChain(path, 1), members: members.map((member) => factsOf(followCauses(member).at(-1))) };
 }
 
-function readToolError({ content, structuredContent }: Fields): Failure {
+function readToolError({ content, structuredContent }: Fields): ErrorTree {
   let text = typeof content === 'string' ? content : '';
   if (Array.isArray(content)) {
     for (let i = 0; i < content.length && i < MAX_CONTENT_ITEMS; i++) {
@@ -100,12 +100,12 @@ function membersOf(value: unknown): unknown[] | undefined {
 
 /** Keeps the outermost error and the innermost causes: the wrappers between them say the least. */
 function toChain(path: readonly unknown[], causes: number): Chain {
-  const chain: [Link, ...Link[]] = [toLink(path[0])];
-  for (let i = Math.max(1, path.length - causes); i < path.length; i++) chain.push(toLink(path[i]));
+  const chain: [ErrorFacts, ...ErrorFacts[]] = [factsOf(path[0])];
+  for (let i = Math.max(1, path.length - causes); i < path.length; i++) chain.push(factsOf(path[i]));
   return chain;
 }
 
-function toLink(value: unknown): Link {
+function factsOf(value: unknown): ErrorFacts {
   if (!hasFields(value)) return { errorClass: primitiveClass(value), text: primitiveText(value), code: '', status: '' };
   const { response } = value;
   const status = value.status ?? value.statusCode ?? (hasFields(response) && (response.status ?? response.statusCode));
@@ -126,7 +126,7 @@ function primitiveText(value: unknown): string {
 
 function withField(value: Fields, errorClass: string): string {
   const text = textOf(value);
-  // Looking for members that are not there is slow, so an error must first sound like a validator's.
+  // Reading absent members is slow, so only errors whose text sounds like a validator's are searched for a field.
   const field = text && (errorClass === 'Object' || isViolation(text)) ? fieldOf(value, text) : '';
   return field ? `field '${field}' ${text.slice(0, MAX_ITEM_LENGTH)}` : text;
 }

@@ -1,9 +1,9 @@
 /* eslint-disable no-control-regex -- control characters and terminal colours are what it removes */
+import { MASK } from '../tokens/token.js';
 import { flattenBodies } from './json.js';
-import { MASK } from './tokens.js';
 
-/** Text that is echoed in a form of its own. Each marker starts with a rare character, and so is cheap to look for. */
-const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[] = [
+/** Noise and input that programs print in a fixed form. A pattern is tried only if its marker is found, which is cheap. */
+const NOISE: readonly { marker: string; pattern: RegExp; replacement: string }[] = [
   { marker: '\x1b', pattern: /\x1b\[[\d;]{0,20}[A-Za-z]/g, replacement: '' },
   // V8 quotes the start of the input as it is, quotes and line breaks included.
   { marker: 'JSON', pattern: /(token '[^]{1,2}', )[."][^]{0,50}(?= is not valid JSON)/, replacement: `$1${MASK}` },
@@ -19,7 +19,7 @@ const ECHOES: readonly { marker: string; pattern: RegExp; replacement: string }[
   { marker: 'Failing row', pattern: /(Failing row contains) \(.*/g, replacement: `$1 ${MASK}` },
   // The values that were bound to a query.
   { marker: '\nparams: ', pattern: /\nparams: [^]*/, replacement: '' },
-  // What was searched for in vain, on the lines below.
+  // The text that a search did not find, printed on the lines below.
   { marker: ':\n', pattern: /((?:not find|[Nn]o match|not found)[^\n:]{0,60}:)\n[^]*/, replacement: `$1 ${MASK}` },
   { marker: 'Require stack:', pattern: /Require stack:(?:\n- .*)*/g, replacement: '' },
   { marker: 'GMT', pattern: /(GMT[+-]\d{4}) \([\w ]{1,40}\)/g, replacement: '$1' },
@@ -46,10 +46,10 @@ export function isPlainLine(message: string): boolean {
 /** The lines of a message that say what went wrong: without stacks, source excerpts, markup and echoed data. */
 export function significantLines(message: string, maxLines: number): string[] {
   const maxLeaves = maxLines >> 1;
-  // A body that is the whole message holds its echoes and excerpts inside its members.
+  // If the whole message is JSON, the noise is inside its strings, so those are taken out first.
   const isBody = STARTS_AS_BODY.test(message);
   let text = isBody ? flattenBodies(message, maxLeaves) : message;
-  for (const { marker, pattern, replacement } of ECHOES) {
+  for (const { marker, pattern, replacement } of NOISE) {
     if (text.includes(marker)) text = text.replace(pattern, replacement);
   }
   if (text.includes('<')) text = withoutPage(text);

@@ -1,6 +1,6 @@
-import { isPathOfField } from '../field.js';
-import { memoize } from '../memo.js';
-import { MASK } from './tokens.js';
+import { memoize } from '../../cache.js';
+import { isPathOfField } from '../../read/field.js';
+import { MASK } from '../tokens/token.js';
 
 /** Where a JSON body, or Python's spelling of one, starts. */
 const BODY_START = /(?:\[\s{0,9})?\{\s{0,9}["']/;
@@ -149,7 +149,7 @@ function unescape(content: string): string {
 }
 
 /** A `path` with slashes is a JSON pointer beside a validator's message, and else a URL or a file. */
-function isPointer(path: string, holder: number, leaves: readonly Leaf[]): boolean {
+function isFieldPointer(path: string, holder: number, leaves: readonly Leaf[]): boolean {
   let message: string | undefined;
   for (const leaf of leaves) {
     if (leaf.holder !== holder) continue;
@@ -179,7 +179,7 @@ function describe(leaves: readonly Leaf[], alone: boolean): string {
       if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
       add(codes, `code ${value}`);
     } else if (use === 'field') {
-      if (key === 'path' && /[/\\]/.test(value) && !isPointer(value, holder, leaves)) continue;
+      if (key === 'path' && /[/\\]/.test(value) && !isFieldPointer(value, holder, leaves)) continue;
       add(fields, `field '${value}'`);
     } else if (use !== 'data') add(messages, value);
     // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.

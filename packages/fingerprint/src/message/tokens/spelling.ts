@@ -1,4 +1,4 @@
-import { memoize } from '../memo.js';
+import { memoize } from '../../cache.js';
 import { isRandom } from './random.js';
 
 const MAX_NAME_LENGTH = 100;

@@ -1,5 +1,5 @@
-import { hasFields } from './failure.js';
-import { memoize } from './memo.js';
+import { memoize } from '../cache.js';
+import { hasFields } from './errors.js';
 
 /** The frames that identify a failure, top first. */
 export interface Frames {
@@ -69,7 +69,7 @@ function framesBelowOtherText(stack: string, message: string): Frames {
   if (first < 0 || message.length > MAX_TRACE_LENGTH || FIRST_FRAME.test(message)) return NO_FRAMES;
   const frames = framesOf(stack.slice(first + 1));
   const earlier = stack.slice(0, first).replace(HEADING, '');
-  // Once the earlier message is lost, nothing says where it ended. Such frames may be hashed, but not shown.
+  // If the first message is gone, its own text may pass for frames. They are hashed, but never shown in a signature.
   return message.endsWith(earlier) || message.startsWith(earlier) ? frames : { ...frames, top: '' };
 }
 

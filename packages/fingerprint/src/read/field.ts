@@ -1,4 +1,4 @@
-import { isFileOrHost } from './message/shapes.js';
+import { isFileOrHost } from '../message/tokens/spelling.js';
 
 const MAX_LENGTH = 200;
 const MAX_SEGMENTS = 16;

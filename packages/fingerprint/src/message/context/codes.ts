@@ -1,20 +1,6 @@
-import { Gap, Has, type Token } from './tokens.js';
-import { Role } from './vocabulary.js';
-
-/** A token with its surroundings. */
-export interface Place {
-  readonly text: string;
-  readonly token: Token;
-  readonly next: Token | undefined;
-  /** The roles of the word that announces it, fillers aside; 0 after a comma, a full stop or a mask. */
-  readonly cue: number;
-  /** The punctuation since that word. */
-  readonly gap: number;
-  /** The roles of all the words in its clause so far. */
-  readonly clause: number;
-  /** Whether it starts its line. */
-  readonly first: boolean;
-}
+import { Role } from '../tokens/roles.js';
+import { Gap, Has, type Token } from '../tokens/token.js';
+import type { Cursor } from './cursor.js';
 
 const MAX_CODE_LENGTH = 64;
 /** Numbers, `auth/no-user`, SQLSTATEs, HRESULTs, and prefixed or constant codes. */
@@ -25,7 +11,7 @@ const EVIDENT_CODE =
   /^(?:-32\d{3}|(?:ERR|ER|UND_ERR)_[A-Z\d_]+|(?:ORA-|PLS-|TNS-|NJS-|TS|CS|MSB|PGRST|AADSTS|SQL)\d{3,6}|E11000|SIGUSR\d|HTTP\/\d(?:\.\d)?)$/;
 const LETTERED = /^[A-Z]{1,2}\d{3,5}$/;
 const SIGNED = /^[#-]\d{1,5}$/;
-/** Codes that are somebody's data. */
+/** What comes before a code that is a value, such as a zip code, and not an error's. */
 const DATA_CODE =
   /(?<=(?:zip|post|postal|promo|coupon|discount|voucher|verification|confirmation|invite|referral|auth|authorization|access|otp|product|item|area|country|tracking|booking|invalid|expired|wrong|incorrect|your|the)[ _-]?code\W{1,4})/iy;
 const ERROR_BEFORE = /(?<=err(?:or)?[ (#[]{1,2})/iy;
@@ -47,36 +33,36 @@ const REASONS: ReadonlyMap<string, string | undefined> = new Map(
 );
 
 /** Whether a token that looks like a value is a status or an error code, which tell failures apart. */
-export function isCode(word: string, place: Place): boolean {
-  const { token, next, cue } = place;
+export function isCode(at: Cursor): boolean {
+  const { word, token, next, cue } = at;
   if (word.length > MAX_CODE_LENGTH) return false;
   // `(code …)` is how the `code` of an error is written into its message, so any spelling counts.
-  if (cue & Role.Code && place.text[token.end] === ')' && place.text.endsWith('(code ', token.start)) return true;
-  if (cue & Role.Code && ANY_CODE.test(word)) return !follows(place, DATA_CODE) && !(next && isMeasure(place, next));
+  if (cue & Role.Code && at.text[token.end] === ')' && at.text.endsWith('(code ', token.start)) return true;
+  if (cue & Role.Code && ANY_CODE.test(word)) return !at.follows(DATA_CODE) && !(next && isMeasure(at, next));
 
-  const leads = place.first || (cue & Role.Message) !== 0;
+  const leads = at.first || (cue & Role.Message) !== 0;
   if (token.has !== Has.Digit) {
     if (token.has & Has.Lower) return false;
     const described = next?.gap === Gap.Space && (next.roles & Role.Predicate) !== 0;
     if (leads && !described && LETTERED.test(word)) return true;
-    return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && follows(place, ERROR_BEFORE));
+    return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && at.follows(ERROR_BEFORE));
   }
-  if (word.length > 5 || (next && (isMeasure(place, next) || isCount(place, next)))) return false;
-  if (leads && (follows(place, ERROR_BEFORE) || EXPLAINED.test(after(place)))) return true;
-  return word.length === 3 && isStatus(word, place, leads);
+  if (word.length > 5 || (next && (isMeasure(at, next) || isCount(at, next)))) return false;
+  if (leads && (at.follows(ERROR_BEFORE) || EXPLAINED.test(at.after))) return true;
+  return word.length === 3 && isStatus(at, leads);
 }
 
-function isStatus(word: string, place: Place, leads: boolean): boolean {
-  const { cue, clause, token } = place;
+function isStatus(at: Cursor, leads: boolean): boolean {
+  const { word, cue, clause, token } = at;
   if (cue & (Role.Status | Role.Method)) return word >= '100' && word < '600';
   const setOff = (token.gap & (Gap.Open | Gap.Colon)) !== 0;
   if (!REASONS.has(word) || (cue & Role.Entity && !setOff)) return false;
   // `Not Found (404)` and `Failed to load user: 404` give a status; `User not found: 404` gives a user.
   const failed = (clause & (Role.Message | Role.Rejects)) === Role.Message;
   const refused = cue & Role.Outcome && (token.gap & Gap.Open || !(cue & Role.Rejects));
-  if (leads || (setOff && (refused || (failed && !place.next && !(cue & Role.Value))))) return true;
+  if (leads || (setOff && (refused || (failed && !at.next && !(cue & Role.Value))))) return true;
 
-  const rest = after(place);
+  const rest = at.after;
   if (STATUS_NOUN.test(rest) || (cue & Role.Value && SOURCE_AFTER.test(rest))) return true;
   // `Widget 404 not found` is about a widget.
   if (cue === 0 && token.gap === Gap.Space && rest.startsWith(' not found')) return false;
@@ -85,26 +71,15 @@ function isStatus(word: string, place: Place, leads: boolean): boolean {
 }
 
 /** `500 ms`, `500,000`. */
-function isMeasure({ text, token }: Place, next: Token): boolean {
+function isMeasure({ text, token }: Cursor, next: Token): boolean {
   if (next.gap === Gap.Space)
     return (next.roles & Role.Unit) !== 0 && !(next.has & (Has.Underscore | Has.Dash | Has.Dot));
   return text[token.end] === ',' && next.gap === Gap.Comma && next.has === Has.Digit;
 }
 
 /** `500 rows`, `500 of 900`. */
-function isCount({ text }: Place, next: Token): boolean {
+function isCount({ text }: Cursor, next: Token): boolean {
   if (next.gap !== Gap.Space || next.has !== Has.Lower || text[next.end] === ':') return false;
   if (next.roles & (Role.Grammar | Role.Code)) return text.startsWith('of ', next.start);
   return text[next.end - 1] === 's' && text[next.end - 2] !== 's';
-}
-
-/** Whether a sticky lookbehind holds at the start of a token. It reads backwards, and so fails at once on most text. */
-export function follows({ text, token }: Place, lookbehind: RegExp): boolean {
-  lookbehind.lastIndex = token.start;
-  return lookbehind.test(text);
-}
-
-/** The text that follows a token, as far as any rule looks. */
-export function after({ text, token }: Place): string {
-  return text.slice(token.end, token.end + 32);
 }

@@ -1,46 +1,10 @@
-import { isFileOrHost } from './shapes.js';
-import { EMPTY_HASH, extendHash, Role, rolesOf } from './vocabulary.js';
+import { fillTables, gapAt, kindAt, kindOf } from './characters.js';
+import { Role } from './roles.js';
+import { isFileOrHost } from './spelling.js';
+import { Gap, Has, LETTER, MASK, SEPARATOR, VALUE_LIKE, type Token } from './token.js';
+import { EMPTY_HASH, extendHash, rolesOf } from './vocabulary.js';
 
-/** What stands for anything that varies. One mark for all kinds, since one slot may hold a number, then a date. */
-export const MASK = '<*>';
-
-/** The kinds of character in a token. */
-export const Has = {
-  Lower: 1 << 0,
-  Upper: 1 << 1,
-  Digit: 1 << 2,
-  /** A letter of a script that is written without spaces. */
-  Ideograph: 1 << 3,
-  Underscore: 1 << 4,
-  Dash: 1 << 5,
-  Dot: 1 << 6,
-  Colon: 1 << 7,
-  Slash: 1 << 8,
-  Symbol: 1 << 9,
-  /** A capital after the first character. */
-  Hump: 1 << 10,
-  Quotes: 1 << 11,
-  Mask: 1 << 12,
-} as const;
-
-/** The kinds of punctuation between two tokens. */
-export const Gap = { Space: 1, Colon: 2, Equals: 4, Comma: 8, Stop: 16, Open: 32, Close: 64, Other: 128 } as const;
-
-/** A word, number, path, address or quoted text. */
-export interface Token {
-  readonly start: number;
-  readonly end: number;
-  readonly has: number;
-  /** The roles of its last word: `statusCode` and `exit_code` are both a `code`. */
-  readonly roles: number;
-  /** What precedes it. */
-  readonly gap: number;
-}
-
-const LETTER = Has.Lower | Has.Upper;
 const ALPHANUMERIC = LETTER | Has.Digit | Has.Ideograph;
-const SEPARATOR = Has.Underscore | Has.Dash | Has.Dot | Has.Colon;
-const VALUE_LIKE = Has.Digit | Has.Slash | Has.Symbol;
 const LABEL = Role.Code | Role.Message | Role.Name | Role.Entity;
 const PADDED_LENGTH = 12;
 const MAX_PATH_WORDS = 5;
@@ -61,74 +25,9 @@ const CLOSING_QUOTES: Readonly<Record<string, string>> = {
   '『': '』',
 };
 
-/** Sets of Latin-1 characters and what each is. Later rows win. */
-type Rows = readonly (readonly [RegExp, number])[];
-
-const KIND_ROWS: Rows = [
-  [/[a-z$ª-ºß-öø-ÿ]/, Has.Lower],
-  [/[A-ZÀ-ÖØ-Þ]/, Has.Upper],
-  [/\d/, Has.Digit],
-  [/_/, Has.Underscore],
-  [/-/, Has.Dash],
-  [/\./, Has.Dot],
-  [/:/, Has.Colon],
-  [/[/\\]/, Has.Slash],
-  [/[@#%+~*£¥]/, Has.Symbol],
-  [/[«»]/, 0],
-];
-const GAP_ROWS: Rows = [
-  [/./s, Gap.Other],
-  [/[^!-~¡-ÿ]/, Gap.Space],
-  [/:/, Gap.Colon],
-  [/=/, Gap.Equals],
-  [/[,|¦]/, Gap.Comma],
-  [/[.;!?]/, Gap.Stop],
-  [/[([{]/, Gap.Open],
-  [/[)\]}]/, Gap.Close],
-];
-const WIDE_GAPS: Readonly<Record<string, number>> = {
-  '：': Gap.Colon,
-  '，': Gap.Comma,
-  '、': Gap.Comma,
-  '。': Gap.Stop,
-};
-
-/** The rows as tables. They are filled on first use, so that a program that never fails does not pay for them. */
-const KINDS = new Uint16Array(256);
-const GAPS = new Uint16Array(256);
-let tabulated = false;
-
-function tabulate(): void {
-  for (let code = 0; code < 256; code++) {
-    const holds = ([chars]: Rows[number]) => chars.test(String.fromCharCode(code));
-    KINDS[code] = KIND_ROWS.findLast(holds)?.[1] ?? 0;
-    GAPS[code] = GAP_ROWS.findLast(holds)?.[1] ?? 0;
-  }
-  tabulated = true;
-}
-
-function kindAt(text: string, index: number): number {
-  if (index >= text.length) return 0;
-  const code = text.charCodeAt(index);
-  return code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
-}
-
-function wideKind(code: number): number {
-  // Arabic-Indic, Persian, Devanagari and full-width digits.
-  if (within(code, 0x660, 0x669) || within(code, 0x6f0, 0x6f9) || within(code, 0x966, 0x96f)) return Has.Digit;
-  if (within(code, 0xff10, 0xff19)) return Has.Digit;
-  if (within(code, 0x20a0, 0x20bf)) return Has.Symbol;
-  if (within(code, 0xe00, 0xeff) || within(code, 0x3040, 0xd7ff)) return Has.Ideograph;
-  return code < 0x2000 ? Has.Lower : 0;
-}
-
-function within(code: number, first: number, last: number): boolean {
-  return code >= first && code <= last;
-}
-
 /** Splits one line into at most `limit` tokens, in one pass. */
 export function tokenize(text: string, limit: number): Token[] {
-  if (!tabulated) tabulate();
+  fillTables();
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
@@ -144,7 +43,7 @@ export function tokenize(text: string, limit: number): Token[] {
     if ((code >= 0x61 && code <= 0x7a) || startsWord(text, at)) token = readWord(text, at, gap);
     else if (code === 0x3c && text.startsWith(MASK, at))
       token = { start: at, end: at + 3, has: Has.Mask, roles: 0, gap };
-    else if ((code > 255 || GAPS[code] === Gap.Other) && opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
+    else if (gapAt(text, at) === Gap.Other && opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
       const end = endOfQuote(text, at);
       // Searching again for a quote that never closes would be quadratic.
       if (end < 0) unclosed += text.charAt(at);
@@ -155,7 +54,7 @@ export function tokenize(text: string, limit: number): Token[] {
       if (token.has & (Has.Dot | Has.Slash)) token = joinPath(text, tokens, token);
       tokens.push((previous = token));
       gap = 0;
-    } else gap |= code < 256 ? (GAPS[code] ?? 0) : (WIDE_GAPS[text.charAt(at)] ?? Gap.Other);
+    } else gap |= gapAt(text, at);
     at = token ? token.end : at + 1;
   }
   return tokens;
@@ -182,7 +81,7 @@ function readWord(text: string, start: number, gap: number): Token {
       continue;
     }
     if (code === 0x20) break;
-    const kind = code < 256 ? (KINDS[code] ?? 0) : wideKind(code);
+    const kind = kindOf(code);
     if (kind !== Has.Lower) {
       if (!(kind & (Has.Upper | Has.Digit)) && end > start && !continuesWord(text, start, end, has, hash)) break;
       if (kind === Has.Upper && end > start) has |= Has.Hump;
@@ -222,7 +121,7 @@ function continuesWord(text: string, start: number, at: number, has: number, has
   }
 }
 
-/** With no spaces to go by, a run takes the roles of the longest listed word that ends it. */
+/** These scripts have no spaces, so a run is one token, with the roles of the longest listed word at its end. */
 function readIdeographs(text: string, start: number, gap: number): Token {
   let end = start;
   while (kindAt(text, end) === Has.Ideograph) end++;
@@ -235,7 +134,7 @@ function readIdeographs(text: string, start: number, gap: number): Token {
   return { start, end, has: Has.Ideograph, roles, gap };
 }
 
-/** Takes back the words since the start of a path when this token ends it: `/srv/Q3 budget final.xlsx`. */
+/** Makes one token of a path with spaces, `/srv/Q3 budget final.xlsx`, by removing its earlier parts from `tokens`. */
 function joinPath(text: string, tokens: Token[], last: Token): Token {
   let following = last;
   for (let i = tokens.length - 1; i >= 0 && i >= tokens.length - MAX_PATH_WORDS && following.gap === Gap.Space; i--) {

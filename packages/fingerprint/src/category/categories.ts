@@ -1,6 +1,6 @@
-import type { FailureCategory } from './types.js';
+import type { FailureCategory } from '../types.js';
 
-export interface Rule {
+export interface CategoryRule {
   readonly name: FailureCategory;
   /** Classes, codes, statuses and the fixed phrases of engines and parsers, in their exact case. */
   readonly evidence: RegExp;
@@ -19,7 +19,7 @@ const INVALID = new RegExp(
 const REQUIRED = /(?<!authentication |login |retry is )required(?! (?:role|scope|permission|privilege))/;
 
 /** In the order that they are tried. They see normalised text, where the only numbers left are statuses and codes. */
-export const RULES: readonly Rule[] = [
+export const CATEGORY_RULES: readonly CategoryRule[] = [
   {
     name: 'validation',
     evidence: anyOf(

@@ -1,5 +1,5 @@
-import type { Chain, Failure, Link } from './failure.js';
-import { maskText, MAX_BUDGET, settle } from './message/normalize.js';
+import type { Chain, ErrorFacts, ErrorTree } from '../read/errors.js';
+import { maskText, MAX_BUDGET, settle } from './normalize.js';
 
 /** A failure as normalised text. */
 export interface Description {
@@ -15,24 +15,24 @@ const AGGREGATE_BUDGET = 128;
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
 /** The failure with the text of each of its errors masked. */
-export function maskFailure({ chain, members }: Failure): Failure {
+export function maskErrors({ chain, members }: ErrorTree): ErrorTree {
   const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.floor(MAX_BUDGET / chain.length);
-  const mask = ({ errorClass, text, code, status }: Link) => ({
-    errorClass,
-    text: maskText(text, budget),
-    code,
-    status,
-  });
-  return { chain: chain.map(mask) as [Link, ...Link[]], members: members.length > 0 ? members.map(mask) : members };
+  const masked: [ErrorFacts, ...ErrorFacts[]] = [maskError(chain[0], budget)];
+  if (chain.length > 1) for (const cause of chain.slice(1)) masked.push(maskError(cause, budget));
+  return { chain: masked, members: members.length > 0 ? members.map((member) => maskError(member, budget)) : members };
+}
+
+function maskError({ errorClass, text, code, status }: ErrorFacts, budget: number): ErrorFacts {
+  return { errorClass, text: maskText(text, budget), code, status };
 }
 
 /** Folds the errors of a masked failure into one text. */
-export function describeFailure({ chain, members }: Failure): Description {
+export function describeErrors({ chain, members }: ErrorTree): Description {
   const outer = describeChain(chain);
   if (members.length === 0) return outer;
 
   // How many members failed alike, and in which order, is incidental.
-  const causes = [...new Set(members.map((member) => withClass(member.errorClass, describeLink(member))))].sort();
+  const causes = [...new Set(members.map((member) => withClass(member.errorClass, describeError(member))))].sort();
   const unsaid = causes.filter((cause) => !outer.message.includes(cause));
   return {
     message: unsaid.length > 0 ? fold(outer.message, unsaid.join(' & ')) : outer.message,
@@ -43,17 +43,17 @@ export function describeFailure({ chain, members }: Failure): Description {
 function describeChain(chain: Chain): Description {
   let message = '';
   let cause = '';
-  for (const link of chain) {
-    const text = describeLink(link);
-    cause = withClass(link.errorClass, text);
-    if (link === chain[0]) message = text;
+  for (const error of chain) {
+    const text = describeError(error);
+    cause = withClass(error.errorClass, text);
+    if (error === chain[0]) message = text;
     else if (!message.endsWith(cause)) message = fold(message, cause);
   }
   return { message, cause };
 }
 
 /** The text of an error, and its code and status where the text does not give them. */
-function describeLink({ text, code, status }: Link): string {
+function describeError({ text, code, status }: ErrorFacts): string {
   const message = settle(text);
   let details = '';
   if (code && !mentions(message, code)) details += ` (code ${code})`;

@@ -1,0 +1,41 @@
+import { Role } from '../tokens/roles.js';
+import { Gap, type Token } from '../tokens/token.js';
+import type { Cursor } from './cursor.js';
+
+/** Labels whose values tell failures apart: `field=email`, `reason: expired`. */
+export const KEEPS_VALUE = Role.Name | Role.Module | Role.Message | Role.Code | Role.Setting;
+/** What is said of a field or identifier, and not of a value. */
+export const SAID_OF_NAME =
+  /^ (?:must|should|is (?:a )?required|is not (?:a function|a constructor|defined|iterable|allowed)|is missing)/;
+/** What is said of a thing that was looked for. */
+export const ABSENT_AFTER =
+  /^ (?:(?:is |was |could |can)?not (?:be )?(?:found|supported|recogni[sz]ed|registered)|does(?: not|n't) exist|(?:is |has |was )?already )/;
+
+const LOOKED_UP_BEFORE = /(?<=(?:such|found (?:with|for)) \w{1,20}:? \[?)/y;
+const COMPLAINT =
+  /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected (?:\w+,|string|number|integer|boolean|array|object|union|required)|Unexpected property/;
+const POINTER_BEFORE = /(?<=\b(?:at|path):? )/y;
+
+/** Whether the token is what a store was searched for: `no such key cart`. */
+export function isLookedUp(at: Cursor): boolean {
+  return (at.cue & Role.Stored) !== 0 && at.follows(LOOKED_UP_BEFORE);
+}
+
+/** Whether the token is the field that a validator names: `line2: Required`, `Required at line2`. */
+export function isSchemaPath(at: Cursor): boolean {
+  const { text, token, next } = at;
+  if (next && next.gap & Gap.Colon && startsComplaint(text, next)) return true;
+  return (at.cue & Role.BeforeName) !== 0 && text.startsWith('at ', token.start - 3) && COMPLAINT.test(text);
+}
+
+/** Whether a path is a JSON pointer to a field: `#/age`, `/age: Expected number`, `Expected number at /age`. */
+export function isPointer(at: Cursor): boolean {
+  const { text, token, next } = at;
+  if (text.startsWith('#/', token.start)) return true;
+  if (next && startsComplaint(text, next)) return !(at.cue & Role.Method);
+  return (at.cue & Role.BeforeName) !== 0 && at.follows(POINTER_BEFORE) && COMPLAINT.test(text);
+}
+
+function startsComplaint(text: string, { start }: Token): boolean {
+  return text.slice(start, start + 20).search(COMPLAINT) === 0;
+}
