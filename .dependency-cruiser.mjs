@@ -9,25 +9,29 @@ const only = (name, from, allowed, except = []) => ({
   to: { pathNot: [from.slice(0, from.indexOf('/src/') + 5), ...allowed] },
 });
 
+/** Files under `from` may not import those under `to`. */
+const never = (name, from, to, except = []) => ({
+  name,
+  severity: 'error',
+  from: { path: from, pathNot: except },
+  to: { path: to },
+});
+
 const SIBLINGS = '^packages/(fingerprint|registry|trackers|otel-attributes)/src/index\\.ts$';
 const UMBRELLA = source('mcp-instrument');
-const EXPORT = `${UMBRELLA}(telemetry|register)/`;
+const EXPORT = `${UMBRELLA}(telemetry/|register/|platform/(sender/|exit|stderr))`;
 const BUILT_IN = '^(node:)?[a-z_]+(/promises)?$';
 
 export default {
   forbidden: [
-    only('fingerprint', source('fingerprint'), ['^(node:)?crypto$']),
-    only('registry', source('registry'), ['^(node:)?crypto$', npm('lru-cache')]),
-    only('trackers', source('trackers'), [
-      '^(node:)?(crypto|querystring)$',
-      `${source('registry')}index`,
-      npm('@pydantic/genai-prices'),
-    ]),
+    only('fingerprint', source('fingerprint'), [BUILT_IN]),
+    only('registry', source('registry'), [BUILT_IN, npm('lru-cache')]),
+    only('trackers', source('trackers'), [BUILT_IN, `${source('registry')}index`, npm('@pydantic/genai-prices')]),
     only('otel-attributes', source('otel-attributes'), [
       `${source('fingerprint')}index`,
       npm('@opentelemetry/(api|semantic-conventions)'),
     ]),
-    only('umbrella', UMBRELLA, ['^(node:)?crypto$', SIBLINGS, npm('@opentelemetry/api(-logs)?')], [EXPORT]),
+    only('umbrella', UMBRELLA, [BUILT_IN, SIBLINGS, npm('@opentelemetry/api(-logs)?')], [EXPORT]),
     only('export', EXPORT, [BUILT_IN, SIBLINGS, npm('(@opentelemetry/[^/]+|@grpc/grpc-js|require-in-the-middle)')]),
     {
       name: 'fingerprint-types-only',
@@ -36,35 +40,23 @@ export default {
       to: { path: source('fingerprint'), dependencyTypesNot: ['type-only'] },
     },
     { name: 'stable-conventions-only', severity: 'error', from: {}, to: { path: 'semantic-conventions/.*incubating' } },
-    {
-      name: 'no-export-in-main-entry',
-      severity: 'error',
-      from: { path: UMBRELLA, pathNot: EXPORT },
-      to: { path: EXPORT },
-    },
-    {
-      name: 'tap-comes-first',
-      severity: 'error',
-      from: { path: `${UMBRELLA}tap/` },
-      to: { path: `${UMBRELLA}(analyse|emit)/` },
-    },
-    {
-      name: 'emit-comes-last',
-      severity: 'error',
-      from: { path: `${UMBRELLA}analyse/` },
-      to: { path: `${UMBRELLA}emit/` },
-    },
+    never('no-export-in-main-entry', UMBRELLA, EXPORT, [EXPORT]),
+    never('node-only-in-platform', '^packages/[^/]+/src/', BUILT_IN, [EXPORT, '/src/platform/']),
+    never('tap-comes-first', `${UMBRELLA}tap/`, `${UMBRELLA}(analyse|sinks|report)/`),
+    never('wire-knows-no-sdk', `${UMBRELLA}tap/wire/`, `${UMBRELLA}tap/sdk/`),
+    never('analyse-knows-no-sdk-or-sink', `${UMBRELLA}analyse/`, `${UMBRELLA}(tap/sdk|sinks|report)/`),
+    never('sinks-get-only-the-record', `${UMBRELLA}(sinks|report)/`, `${UMBRELLA}(analyse/|tap/|config|monitor)`),
     {
       name: 'demo-uses-the-umbrella',
       severity: 'error',
       from: { path: '^apps/demo' },
-      to: { path: '^packages/', pathNot: `${UMBRELLA}index` },
+      to: { path: '^packages/', pathNot: `${UMBRELLA}(index|internal)` },
     },
     {
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
   ],
   options: {

@@ -19,6 +19,7 @@ export default {
   },
   moduleNameMapper: {
     '^@x/mcp-instrument/telemetry$': '<rootDir>/packages/mcp-instrument/src/telemetry/index.ts',
+    '^@x/mcp-instrument/internal$': '<rootDir>/packages/mcp-instrument/src/internal.ts',
     '^@x/([^/]+)$': '<rootDir>/packages/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },

@@ -90,7 +90,7 @@ test('the reference has exactly the metrics of the code, with their labels', () 
 
 test('the reference has exactly the warnings of the main entry', () => {
   const files = readdirSync(join(UMBRELLA, 'src'), { recursive: true, encoding: 'utf8' }).filter((file) =>
-    /^(?!telemetry).*\.ts$/.test(file),
+    /^(?!telemetry|platform.sender).*\.ts$/.test(file),
   );
   const codes = files.flatMap(
     (file) => read(`packages/mcp-instrument/src/${file}`).match(/(?<=warnOnce\(\s*')\w+/g) ?? [],
@@ -101,7 +101,7 @@ test('the reference has exactly the warnings of the main entry', () => {
 test.each([
   ['docs/instrumenting.md', 'Options', { unknown: 1 }, []],
   ['docs/trackers.md', 'Retry loops', { thrashDetection: { unknown: 1 } }, ['enabled']],
-  ['docs/trackers.md', 'Cost', { costTracking: { unknown: 1 } }, ['enabled']],
+  ['docs/cost.md', 'Options', { costTracking: { unknown: 1 } }, ['enabled']],
 ])('%s lists under "%s" exactly the options that are accepted', (page, heading, options: any, implied) => {
   const server = { connect() {}, getClientCapabilities() {} };
   const documented = [

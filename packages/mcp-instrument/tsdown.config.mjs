@@ -19,7 +19,7 @@ async function senderThreadSource() {
   const [{ chunks }] = await build({
     ...internal,
     config: false,
-    entry: 'src/telemetry/otlp/thread.ts',
+    entry: 'src/platform/sender/thread.ts',
     format: 'cjs',
     write: false,
     clean: false,
@@ -65,6 +65,7 @@ const entries = library({
   index: 'src/index.ts',
   telemetry: 'src/telemetry/index.ts',
   register: 'src/register/index.ts',
+  internal: 'src/internal.ts',
 });
 
 /**

@@ -1,3 +1,5 @@
+import { columns } from '@x/mcp-instrument/internal';
+
 /** The middle value. */
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
@@ -23,14 +25,5 @@ export function cpuMicros(): number {
 
 /** Prints rows as columns: the first aligned left, the others right. */
 export function printTable(rows: readonly (readonly string[])[]): void {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  for (const row of rows) {
-    console.log(
-      row
-        .map((cell, at) => (at ? cell.padStart(width(at)) : cell.padEnd(width(at))))
-        .join('  ')
-        .trimEnd(),
-    );
-  }
-  console.log();
+  console.log(`${columns(rows, 'lr').join('\n')}\n`);
 }

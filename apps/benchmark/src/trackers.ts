@@ -17,7 +17,7 @@ function failures(episodes: number) {
   const store = createMemoryStore();
   let now = 0;
   return timed(20_000, () => {
-    const ids = { fingerprint: 'f', argumentsDigest: 'a', traceId: '', spanId: '' };
+    const ids = { outcome: 'error' as const, fingerprint: 'f', argumentsDigest: 'a', traceId: '', spanId: '' };
     const call = Object.assign(ids, { badInput: false, startedAt: now, tokens: 0, costUsd: 0 });
     return trackThrash(store, new Caller(now % episodes).key('tool'), call, now++, THRASH_DEFAULTS);
   });

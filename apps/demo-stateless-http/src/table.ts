@@ -1,38 +1,39 @@
+import { columns } from '@x/mcp-instrument/internal';
 import type { Sighting } from './telemetry.js';
 
 const COLUMNS: readonly (readonly [title: string, width: number, cell: (seen: Sighting) => string | undefined])[] = [
-  ['failures', 10, (seen) => String(seen.failuresSoFar)],
+  ['failures', 8, (seen) => String(seen.failuresSoFar)],
   [
     'retry loop',
-    13,
+    11,
     (seen) =>
       seen.loopLength ? `LOOP of ${seen.loopLength}` : seen.callerSource === 'none' ? 'no verdict' : undefined,
   ],
   [
     'cost',
-    19,
+    17,
     ({ costUsd, overBudget }) =>
       costUsd
         ?.toFixed(2)
         .replace(/^/, '$')
         .concat(overBudget ? ' OVER BUDGET' : ''),
   ],
-  ['drift', 13, (seen) => seen.drift?.toUpperCase()],
+  ['drift', 11, (seen) => seen.drift?.toUpperCase()],
 ];
-const FIRST_WIDTH = 28;
+const WIDTHS = [26, ...COLUMNS.map(([, width]) => width)];
 
 const line = (first: string, cells: readonly string[]) =>
-  console.log(`   ${first.padEnd(FIRST_WIDTH)}${cells.join('')}`.trimEnd());
+  console.log(`   ${columns([[first, ...cells]], 'l', WIDTHS).join()}`);
 
 export function printHeader(): void {
   line(
     'request',
-    COLUMNS.map(([title, width]) => title.padEnd(width)),
+    COLUMNS.map(([title]) => title),
   );
 }
 
 export function printRow(label: string, seen: Sighting): void {
-  const cells = COLUMNS.map(([, width, cell]) => (cell(seen) ?? '.').padEnd(width));
+  const cells = COLUMNS.map(([, , cell]) => cell(seen) ?? '.');
   line(label, [...cells, seen.evictions.map((reason) => `evicted: ${reason}`).join(', ')]);
 }
 

@@ -1,38 +1,82 @@
 import type { FingerprintOptions } from '@x/fingerprint';
-import { THRASH_DEFAULTS, type ModelPricing, type ThrashOptions } from '@x/trackers';
-import { checkOptions } from './check-options.js';
-import type { CostOptions, DriftOptions, InstrumentOptions } from './options.js';
-import { readVariable } from './variables.js';
+import { check, type Check } from '@x/registry';
+import { costTracker, thrashTracker, TRACKERS, type CostSettings, type Switchable, type Tracker } from '@x/trackers';
+import { isObject } from './json.js';
+import type { InstrumentOptions } from './options.js';
+import { readVariable } from './platform/environment.js';
+
+interface ConfiguredTracker {
+  readonly tracker: Tracker;
+  readonly settings: unknown;
+}
 
 /** Checked options with their defaults. A part that is switched off is `undefined`. */
 export interface Config {
   readonly options: InstrumentOptions;
   readonly instanceKey: string | undefined;
   readonly fingerprint: FingerprintOptions | undefined;
-  readonly thrash: ThrashOptions | undefined;
-  readonly cost: CostOptions | undefined;
-  /** By model name in lower case. */
-  readonly pricing: ReadonlyMap<string, ModelPricing> | undefined;
-  readonly drift: DriftOptions | undefined;
+  /** Those that are on. */
+  readonly trackers: readonly ConfiguredTracker[];
+  readonly cost: CostSettings | undefined;
+  readonly findsLoops: boolean;
 }
 
-const NO_SETTINGS = Object.freeze({});
+const NO_OPTIONS = Object.freeze({});
+const ALL_TRACKERS: readonly Tracker[] = TRACKERS;
 
-function settingsOf<T extends object>(option: boolean | (T & { enabled?: boolean }) = true): Partial<T> | undefined {
-  if (typeof option === 'boolean') return option ? NO_SETTINGS : undefined;
+/** Made once, because a stateless host resolves its options for every request. */
+const WITH_DEFAULTS = ALL_TRACKERS.map((tracker) => ({ tracker, settings: tracker.configure(NO_OPTIONS) }));
+
+function switchable(checks: Readonly<Record<string, Check>>): Check {
+  const settings = check.members({ enabled: check.flag, ...checks });
+  return (value, path) => {
+    if (typeof value !== 'boolean') settings(value, path);
+  };
+}
+
+const classifier = check.is(
+  'an object with a name and a match function',
+  (value) => isObject(value) && typeof value.name === 'string' && typeof value.match === 'function',
+);
+
+const checkOptions: (options: unknown, path: string) => asserts options is InstrumentOptions = check.members({
+  enabled: check.flag,
+  enableMetrics: check.flag,
+  instanceKey: check.text,
+  registry: check.having('made by createRegistry', 'use', 'peek', 'wasPushedOut'),
+  store: check.having('a store, such as createRedisStore makes', 'step', 'add', 'trouble'),
+  callerId: check.callback,
+  assumeSingleSession: check.flag,
+  fingerprinting: switchable({ classifiers: check.listOf(classifier), stackFrames: check.integer(0) }),
+  ...Object.fromEntries(
+    ALL_TRACKERS.flatMap(({ option }) => (option ? [[option.name, switchable(option.checks)]] : [])),
+  ),
+  errorRecording: check.oneOf('type', 'normalized', 'full'),
+  capture: check.members({ arguments: check.flag, results: check.flag, resourceUris: check.flag }),
+  traceParent: check.oneOf('http', 'meta'),
+  loggerProvider: check.having('an OpenTelemetry logger provider', 'getLogger'),
+});
+
+/** A part's own options, or `undefined` if it is off. */
+function optionsIfOn<Options extends object>(option: Switchable<Options> = true): Partial<Options> | undefined {
+  if (typeof option === 'boolean') return option ? NO_OPTIONS : undefined;
   return option.enabled === false ? undefined : option;
 }
 
-function withThrashDefaults(given: Partial<ThrashOptions>): ThrashOptions {
-  if (given === NO_SETTINGS) return THRASH_DEFAULTS;
-  const settings = { ...THRASH_DEFAULTS };
-  for (const key of Object.keys(settings) as (keyof ThrashOptions)[]) settings[key] = given[key] ?? settings[key];
-  return settings;
+function configureTrackers(options: InstrumentOptions, fingerprints: boolean): ConfiguredTracker[] {
+  const on: ConfiguredTracker[] = [];
+  for (const byDefault of WITH_DEFAULTS) {
+    const { tracker } = byDefault;
+    const given = optionsIfOn(tracker.option && (options as Record<string, Switchable<object>>)[tracker.option.name]);
+    if (!given || (tracker.needsFingerprints && !fingerprints)) continue;
+    on.push(given === NO_OPTIONS ? byDefault : { tracker, settings: tracker.configure(given) });
+  }
+  return on;
 }
 
 /** Throws a `TypeError` that names a wrong option. `lastResortKey` applies where nothing else gives a key. */
 export function resolveConfig(options: unknown, lastResortKey?: string): Config {
-  checkOptions(options);
+  checkOptions(options, 'options');
   const instanceKey =
     options.instanceKey?.trim() || readVariable('OTEL_MCP_INSTANCE_KEY') || lastResortKey?.trim() || undefined;
   if (options.store && instanceKey === undefined && options.enabled !== false) {
@@ -40,16 +84,14 @@ export function resolveConfig(options: unknown, lastResortKey?: string): Config 
       'options.store needs options.instanceKey or OTEL_MCP_INSTANCE_KEY, under which state is shared.',
     );
   }
-  const fingerprint = settingsOf(options.fingerprinting);
-  const thrash = fingerprint && settingsOf(options.thrashDetection);
-  const cost = settingsOf(options.costTracking);
+  const fingerprint = optionsIfOn(options.fingerprinting);
+  const trackers = configureTrackers(options, fingerprint !== undefined);
   return {
     options,
     instanceKey,
     fingerprint,
-    thrash: thrash && withThrashDefaults(thrash),
-    cost,
-    pricing: cost?.pricing && new Map(Object.entries(cost.pricing).map(([id, own]) => [id.trim().toLowerCase(), own])),
-    drift: settingsOf(options.schemaDrift),
+    trackers,
+    cost: trackers.find(({ tracker }) => tracker === costTracker)?.settings as CostSettings | undefined,
+    findsLoops: trackers.some(({ tracker }) => tracker === thrashTracker),
   };
 }

@@ -1,10 +1,9 @@
+import { emitWarning, emitWarningAtOnce } from './platform/warnings.js';
 import { processState } from './process-state.js';
 
 type Code = `OTEL_MCP_${string}`;
 
-const NAME = 'McpInstrumentWarning';
-
-function isNews(code: Code, cause: string): boolean {
+function isFirst(code: Code, cause: string): boolean {
   const { warned } = processState;
   const before = warned.size;
   return warned.add(`${code} ${cause}`).size > before;
@@ -12,12 +11,12 @@ function isNews(code: Code, cause: string): boolean {
 
 /** Warns on stderr, once per cause. The message says what to do and never holds a value from outside. */
 export function warnOnce(code: Code, message: string, cause = ''): void {
-  if (isNews(code, cause)) process.emitWarning(message, { type: NAME, code });
+  if (isFirst(code, cause)) emitWarning(code, message);
 }
 
-/** The same without waiting for the next tick, which never comes for a loss that is found at exit. */
+/** The same for a cause that may be found at exit. */
 export function warnAtOnce(code: Code, message: string, cause: string): void {
-  if (isNews(code, cause)) process.emit('warning', Object.assign(new Error(message), { name: NAME, code }));
+  if (isFirst(code, cause)) emitWarningAtOnce(code, message);
 }
 
 /** Runs our own work, or a host's provider or callback, so that no fault of it reaches a request. */

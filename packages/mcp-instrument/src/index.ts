@@ -3,7 +3,17 @@ export type { Classifier, FailureCategory, Fingerprint, FingerprintOptions } fro
 export { ATTRIBUTE_KEYS, EVENT_NAMES, METRIC_SAFE_ATTRIBUTES, toSpanAttributes } from '@x/otel-attributes';
 export { createRedisStore, createRegistry } from '@x/registry';
 export type { RedisClient, Registry, RegistryOptions, Store } from '@x/registry';
-export type { Budget, ModelPricing, ObservationState, ThrashOptions, ThrashSummary, Usage } from '@x/trackers';
+export type {
+  Budget,
+  CallerRequest,
+  CostOptions,
+  DriftOptions,
+  ModelPricing,
+  ObservationState,
+  ThrashOptions,
+  ThrashSummary,
+  Usage,
+} from '@x/trackers';
 export { flush } from './flush.js';
 export { instrumentMcpClient, instrumentMcpServer, type Instrumented } from './instrument.js';
-export type { CallerRequest, CostOptions, DriftOptions, InstrumentOptions } from './options.js';
+export type { InstrumentOptions } from './options.js';

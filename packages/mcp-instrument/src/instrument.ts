@@ -1,11 +1,12 @@
 import type { ObservationState, ThrashSummary } from '@x/trackers';
 import { resolveConfig, type Config } from './config.js';
 import { guard } from './diagnostics.js';
+import { Monitor } from './monitor.js';
 import type { InstrumentOptions } from './options.js';
-import { Pipeline } from './pipeline.js';
-import { EndpointTap } from './tap/endpoint-tap.js';
-import { serverNameOf } from './tap/private-members.js';
-import { isEndpoint, type Endpoint, type Role, type Transport } from './tap/sdk.js';
+import type { Side } from './record.js';
+import { EndpointTap } from './tap/sdk/endpoint-tap.js';
+import { serverNameOf } from './tap/sdk/private-members.js';
+import { isEndpoint, type Endpoint, type Transport } from './tap/sdk/public-members.js';
 
 /** What instrumenting adds to a server or client. Under an `instanceKey`, both cover all that share the key. */
 export interface Instrumented {
@@ -16,45 +17,45 @@ export interface Instrumented {
 }
 
 interface Installation {
-  readonly pipeline: Pipeline;
+  readonly monitor: Monitor;
   readonly tap: EndpointTap | undefined;
   /** It was made by `register`, and gives way to the host's own call. */
   readonly implicit: boolean;
 }
 
 // Kept on the endpoint, where the ESM and the CJS build both find it.
-const INSTALLATION = Symbol.for('@x/mcp-instrument/installation/1');
+const INSTALLATION = Symbol.for('@x/mcp-instrument/installation/2');
 type Marked = Endpoint & { [INSTALLATION]?: Installation };
 
-function endpointOf(target: unknown, role: Role): Marked | undefined {
+function endpointOf(target: unknown, role: Side): Marked | undefined {
   const inner = role === 'server' ? (target as { server?: unknown } | null | undefined)?.server : undefined;
   return isEndpoint(target, role) ? target : isEndpoint(inner, role) ? inner : undefined;
 }
 
-function install(target: object, endpoint: Marked, role: Role, config: () => Config, implicit: boolean): Installation {
+function install(target: object, endpoint: Marked, role: Side, config: () => Config, implicit: boolean): Installation {
   let installation = endpoint[INSTALLATION];
   if (!installation || (installation.implicit && !implicit)) {
     const resolved = config();
-    const pipeline = new Pipeline(resolved, role);
-    const observer = resolved.options.enabled === false ? undefined : pipeline;
+    const monitor = new Monitor(resolved, role);
+    const observer = resolved.options.enabled === false ? undefined : monitor;
     const tap = installation?.tap ?? (observer && new EndpointTap(endpoint, role));
     if (tap) tap.observer = observer;
-    installation = endpoint[INSTALLATION] = { pipeline, tap, implicit };
+    installation = endpoint[INSTALLATION] = { monitor, tap, implicit };
   }
   if (target !== endpoint) installation.tap?.adopt(target);
   return installation;
 }
 
-function instrument<T extends object>(target: T, role: Role, options: unknown): T & Instrumented {
+function instrument<T extends object>(target: T, role: Side, options: unknown): T & Instrumented {
   const endpoint = endpointOf(target, role);
   if (!endpoint) {
     const expected = role === 'server' ? 'an McpServer or Server' : 'a Client';
     throw new TypeError(`${role} must be ${expected} from an MCP TypeScript SDK.`);
   }
-  const { pipeline } = install(target, endpoint, role, () => resolveConfig(options), false);
+  const { monitor } = install(target, endpoint, role, () => resolveConfig(options), false);
   const instrumented = target as T & Instrumented;
-  instrumented.getThrashSummary = () => pipeline.thrashSummary();
-  instrumented.getObservationState = () => pipeline.observationState();
+  instrumented.getThrashSummary = () => monitor.thrashSummary();
+  instrumented.getObservationState = () => monitor.observationState();
   return instrumented;
 }
 
@@ -82,7 +83,7 @@ export function instrumentAtConnect(server: object, transport?: object): void {
     if (!endpoint) return;
     const isNew = !endpoint[INSTALLATION];
     const { tap } = install(server, endpoint, 'server', () => resolveConfig({}, serverNameOf(endpoint)), true);
-    // This call of `connect` is already past the wrapper that has just been put on it.
+    // `connect` is running already, so the wrapper that `install` has just put on it misses this call.
     if (isNew && transport) tap?.watch(transport as Transport);
   });
 }

@@ -215,3 +215,19 @@ test('with a store that is late, the reply comes first, then the span with its t
   answer();
   expect([await otel.total('mcp.tool.loop.detected'), (await otel.events('mcp.loop.detected')).length]).toEqual([1, 1]);
 });
+
+test('a span waits 250 ms for a store that hangs', async () => {
+  const store: any = { step: () => new Promise(() => {}), add() {}, trouble() {} };
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools), { instanceKey: 'k', store }));
+  jest.useFakeTimers({ doNotFake: ['performance', 'nextTick', 'queueMicrotask', 'setImmediate'] });
+  try {
+    await call(client, 'soft');
+    await jest.advanceTimersByTimeAsync(249);
+    expect(otel.openSpans()).toHaveLength(1);
+    await jest.advanceTimersByTimeAsync(1);
+    expect(otel.openSpans()).toEqual([]);
+    await jest.advanceTimersByTimeAsync(5000);
+  } finally {
+    jest.useRealTimers();
+  }
+});

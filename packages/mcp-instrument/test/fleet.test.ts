@@ -142,7 +142,8 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       const written = Object.fromEntries(
         await Promise.all(keys.map(async (key) => [key, JSON.parse(await admin.get(key))])),
       );
-      const steady = (value) => JSON.stringify(value).replace(/\b\d{13}(\.\d+)?\b|"(trace|span)Id":"\w+"/g, '_');
+      const steady = (value) =>
+        JSON.stringify(value).replace(/\b\d{13}(\.\d+)?\b|"(traceId|spanId|argumentsDigest)":"[#\w]+"/g, '_');
       expect(steady(written)).toBe(steady(stored));
     });
 
@@ -151,7 +152,9 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       const it = await client(() => 'Version 2.');
       await pay(it);
       await ask(it, 'tools/list');
-      expect(await otel.total('mcp.tool.loop.detected')).toBe(1);
+      expect(await otel.series('mcp.tool.loop.detected')).toMatchObject([
+        { labels: { 'mcp.loop.kind': 'identical' }, value: 1 },
+      ]);
       expect(await otel.total('mcp.tool.budget.exceeded')).toBe(2);
       expect(await otel.total('mcp.tool.schema_drift.detected')).toBe(1);
     });

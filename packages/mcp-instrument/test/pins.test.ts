@@ -1,7 +1,7 @@
 import { StdioClientTransport as StdioV2 } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
 import * as umbrella from '../src/index.js';
-import { channelOf, serverNameOf } from '../src/tap/private-members.js';
+import { traitsOf, serverNameOf } from '../src/tap/sdk/private-members.js';
 import { INFO, SDKS, v2 } from './kit/sdks.js';
 
 test('the main entry exports exactly these values', () => {
@@ -35,5 +35,5 @@ test("v2's own tracing hangs on one member", () => {
 });
 
 test.each([StdioV1, StdioV2])('a stdio client transport is known as one', (Transport) => {
-  expect(channelOf(new Transport({ command: 'node' }) as any, 'client').transport).toBe('stdio');
+  expect(traitsOf(new Transport({ command: 'node' }) as any, 'client').kind).toBe('stdio');
 });

@@ -6,14 +6,26 @@ export const METRIC_SAFE_ATTRIBUTES = Object.freeze([A.CATEGORY, A.ORIGIN] as co
 
 type FailureKey = (typeof A)['FINGERPRINT' | 'CAUSE_FINGERPRINT' | 'SIGNATURE' | 'CATEGORY' | 'ORIGIN' | 'ERROR_CLASS'];
 
-/** A fingerprint as span or log attributes. None holds message text. */
-export function toSpanAttributes(failure: Fingerprint): Record<FailureKey, string> {
-  return {
-    [A.FINGERPRINT]: failure.fingerprint,
-    [A.CAUSE_FINGERPRINT]: failure.causeFingerprint,
-    [A.SIGNATURE]: failure.signature,
-    [A.CATEGORY]: failure.category,
-    [A.ORIGIN]: failure.origin,
-    [A.ERROR_CLASS]: failure.inputs.errorClass,
-  };
+type Exportable = Readonly<
+  Record<'fingerprint' | 'causeFingerprint' | 'signature' | 'category' | 'origin' | 'errorClass', string>
+>;
+
+/** The members of a fingerprint that hold no message text. */
+export function withoutText(failure: Fingerprint): Exportable {
+  const { fingerprint, causeFingerprint, signature, category, origin, inputs } = failure;
+  return { fingerprint, causeFingerprint, signature, category, origin, errorClass: inputs.errorClass };
 }
+
+/** What `withoutText` gives, as attributes. */
+export const failureAttributes = (failure: Exportable): Record<FailureKey, string> => ({
+  [A.FINGERPRINT]: failure.fingerprint,
+  [A.CAUSE_FINGERPRINT]: failure.causeFingerprint,
+  [A.SIGNATURE]: failure.signature,
+  [A.CATEGORY]: failure.category,
+  [A.ORIGIN]: failure.origin,
+  [A.ERROR_CLASS]: failure.errorClass,
+});
+
+/** A fingerprint as span or log attributes. None holds message text. */
+export const toSpanAttributes = (failure: Fingerprint): Record<FailureKey, string> =>
+  failureAttributes(withoutText(failure));

@@ -1,6 +1,7 @@
 export { ATTRIBUTE_KEYS, OTHER, type AttributeKey } from './attributes.js';
 export { EVENT_NAMES, SCOPE_NAME, type EventName } from './events.js';
-export { METRIC_SAFE_ATTRIBUTES, toSpanAttributes } from './failure.js';
+export { failureAttributes, METRIC_SAFE_ATTRIBUTES, toSpanAttributes, withoutText } from './failure.js';
+export { FINDINGS, type FindingNames } from './findings.js';
 export {
   COLLECTION_HOOK,
   COUNTERS,
@@ -10,3 +11,4 @@ export {
   type HistogramName,
   type Labels,
 } from './metrics.js';
+export { dollars, duration, joined, spending } from './wording.js';

@@ -1,5 +1,6 @@
 import { ATTRIBUTE_KEYS as A, type AttributeKey } from './attributes.js';
 import { METRIC_SAFE_ATTRIBUTES } from './failure.js';
+import { FINDINGS } from './findings.js';
 
 const CONNECTION = [
   A.PROTOCOL_VERSION,
@@ -34,26 +35,20 @@ export const HISTOGRAMS = {
 /** The bucket boundaries that the OTel MCP conventions give for all four histograms. */
 export const DURATION_BUCKETS: readonly number[] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
 
+const FINDING_COUNTERS = Object.fromEntries(Object.values(FINDINGS).map(({ counter }) => [counter.name, counter])) as {
+  readonly [Counter in (typeof FINDINGS)[keyof typeof FINDINGS]['counter'] as Counter['name']]: Counter;
+};
+
 /** Every counter, with the labels it may carry. */
 export const COUNTERS = {
   'mcp.server.requests': { unit: '{request}', description: 'Requests received.', labels: REQUEST },
   'mcp.client.requests': { unit: '{request}', description: 'Requests sent.', labels: REQUEST },
   'mcp.tool.errors': { unit: '{call}', description: 'Tool calls that threw.', labels: FAILURE },
   'mcp.tool.silent_failures': { unit: '{call}', description: 'Tool calls that returned isError.', labels: FAILURE },
-  'mcp.tool.loop.detected': { unit: '{loop}', description: 'Retry loop reports.', labels: [...FAILURE, A.LOOP_KIND] },
   'mcp.tool.tokens.total': { unit: '{token}', description: 'Tokens that tools reported.', labels: USAGE },
   'mcp.tool.cost.total': { unit: '{USD}', description: 'Price of the tokens that tools reported.', labels: USAGE },
-  'mcp.tool.budget.exceeded': {
-    unit: '{budget}',
-    description: 'Budgets that were passed.',
-    labels: [A.TOOL_NAME, A.BUDGET_SCOPE],
-  },
-  'mcp.tool.schema_drift.detected': {
-    unit: '{change}',
-    description: 'Changes to tool definitions.',
-    labels: [A.TOOL_NAME, A.DRIFT_TYPE, A.DRIFT_BREAKING],
-  },
   'mcp.registry.evictions': { unit: '{key}', description: 'Instance keys dropped.', labels: [A.EVICTION_REASON] },
+  ...FINDING_COUNTERS,
 } as const;
 
 /** An observable that never reports a value. Its callback tells when a reader is about to collect. */

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
+import { check } from './checks.js';
 import { LOSS_MATTERS_MS } from './memory-store.js';
-import { byRecency } from './recency.js';
+import { byRecency, recent } from './recency.js';
 
 /** Why a key was dropped: too many keys, or idle for too long. */
 export type EvictionReason = 'cap' | 'ttl';
@@ -32,16 +32,19 @@ interface Entry {
   usedAt: number;
 }
 
+const OPTIONS = check.members({
+  maxKeys: check.integer(1),
+  ttlMs: check.is('a positive number', (value) => typeof value === 'number' && value > 0),
+  now: check.callback,
+});
+
 /** Makes a registry. */
 export function createRegistry(options: RegistryOptions = {}): Registry {
-  const { maxKeys = 1000, ttlMs = 86_400_000, now = () => Date.now(), ...others } = options;
-  for (const key in others) throw new TypeError(`${key} must be one of the options maxKeys, ttlMs and now.`);
-  if (!Number.isSafeInteger(maxKeys) || maxKeys < 1) throw new TypeError('maxKeys must be a positive integer.');
-  if (typeof ttlMs !== 'number' || !(ttlMs > 0)) throw new TypeError('ttlMs must be a positive number.');
-  if (typeof now !== 'function') throw new TypeError('now must be a function.');
+  OPTIONS(options, 'options');
+  const { maxKeys = 1000, ttlMs = 86_400_000, now = () => Date.now() } = options;
 
   const entries = byRecency<Entry>();
-  const pushedOutAt = new LRUCache<string, number>({ maxSize: Math.max(maxKeys, 1000), sizeCalculation: () => 1 });
+  const pushedOutAt = recent<string, number>(Math.max(maxKeys, 1000));
   let nextExpiry = -Infinity;
 
   const oldest = () => entries.rentries().next().value as [string, Entry] | undefined;

@@ -46,7 +46,7 @@ test('by default it holds 1,000 keys for 24 hours', () => {
 test.each([{ maxKeys: 0 }, { maxKeys: 1.5 }, { ttlMs: -1 }, { ttlMs: '5' }, { now: 5 }, { ttl: 5 }])(
   '%j is refused by name',
   (options: any) => {
-    expect(() => createRegistry(options)).toThrow(new RegExp(`^${Object.keys(options)[0]} must be`));
+    expect(() => createRegistry(options)).toThrow(new RegExp(`^options.${Object.keys(options)[0]} `));
   },
 );
 

@@ -1,20 +1,27 @@
 export { Caller } from './caller.js';
-export { trackBudget, type Budget, type Overrun } from './cost/budget.js';
+export { trackBudget, type Budget } from './cost/budget.js';
+export { costOf, type Cost, type CostOptions, type CostSettings } from './cost/cost.js';
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
+export { costTracker, type BudgetFinding } from './cost/tracker.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
-export type { Drift } from './drift/diff.js';
-export { MAX_NAME_LENGTH } from './drift/listing.js';
-export { trackDrift } from './drift/track.js';
-export { isObject, type JsonObject } from './json.js';
-export {
-  EMPTY_TALLY,
-  judgeObservation,
-  observationStep,
-  type IntegrityReason,
-  type ObservationState,
-  type Tally,
+export { trackDrift, type DriftFinding, type DriftOptions } from './drift/index.js';
+export { digestJson } from './json.js';
+export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
+export type {
+  AuthInfo,
+  CallerRequest,
+  CallObservation,
+  FailureIdentity,
+  FindingBase,
+  ListingObservation,
+  NamedTool,
+  Namer,
+  Outlet,
+  SpendObservation,
 } from './observation.js';
-export { digestArguments } from './thrash/arguments.js';
+export { observationStateOf, type IntegrityReason, type ObservationState } from './outcomes/tracker.js';
 export { ThrashLedger, type ThrashSummary } from './thrash/ledger.js';
-export { THRASH_DEFAULTS, type FailedCall, type Loop, type ThrashOptions } from './thrash/rule.js';
+export { THRASH_DEFAULTS, type ThrashOptions } from './thrash/rule.js';
 export { trackThrash } from './thrash/track.js';
+export { thrashSummaryOf, thrashTracker, type LoopFinding } from './thrash/tracker.js';
+export { NO_FINDINGS, type Found, type Tracker, type TrackerState } from './tracker.js';

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { sha256 } from '@x/registry';
 
 /** A JSON object of unknown content. */
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -36,5 +36,5 @@ export function digestJson(root: unknown): string {
     }
     return `{${text}}`;
   }
-  return hash('sha256', write(root, 0), 'hex').slice(0, 16);
+  return sha256(write(root, 0), 'hex').slice(0, 16);
 }

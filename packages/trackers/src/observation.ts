@@ -1,59 +1,116 @@
-/** How many tool calls ended each way. Cancelled, pending and unreadable ones are `unknown`. */
-export interface ToolOutcome {
-  readonly success: number;
-  readonly failure: number;
-  readonly unknown: number;
+// What the trackers are shown of a request that has ended.
+import type { Caller } from './caller.js';
+import type { Cost } from './cost/cost.js';
+import type { JsonObject } from './json.js';
+
+/** What the host's auth middleware verified. */
+export interface AuthInfo {
+  readonly token?: string;
+  readonly clientId?: string;
+  readonly scopes?: readonly string[];
+  readonly extra?: JsonObject;
 }
 
-/** The state of the observation tracker. */
-export interface Tally extends ToolOutcome {
-  readonly unidentified: number;
+/** What `callerId` and `scope` are told of a request. */
+export interface CallerRequest {
+  /** With names in lower case. Empty unless the request came over HTTP. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** The request's `_meta`. */
+  readonly meta: JsonObject;
+  readonly authInfo: AuthInfo | undefined;
+  readonly sessionId: string | undefined;
 }
 
-/** The end of one tool call. */
-export interface CallObservation {
-  readonly outcome: keyof ToolOutcome;
-  readonly identified: boolean;
-  /** The final state of a task, whose call was counted as `unknown` when it was created. */
-  readonly settlesTask?: boolean;
+/** Names a caller or a scope. Nothing, or blank text, names none. */
+export type Namer = (request: CallerRequest) => string | number | null | undefined;
+
+/** A tool by its own name, and by the label that telemetry may use for it. */
+export interface NamedTool {
+  readonly name: string;
+  readonly label: string;
 }
 
-/** The tally before any call. */
-export const EMPTY_TALLY: Tally = { success: 0, failure: 0, unknown: 0, unidentified: 0 };
-
-/** Counts one call. It needs no clock and finds nothing, so the step is only the new state. */
-export function observationStep(tally: Tally, { outcome, identified, settlesTask }: CallObservation): Tally {
-  return {
-    success: tally.success + (outcome === 'success' ? 1 : 0),
-    failure: tally.failure + (outcome === 'failure' ? 1 : 0),
-    unknown: tally.unknown + (outcome === 'unknown' ? 1 : 0) - (settlesTask ? 1 : 0),
-    unidentified: tally.unidentified + (identified || settlesTask ? 0 : 1),
-  };
+/** What identifies a failure. None of it is message text. */
+export interface FailureIdentity {
+  readonly fingerprint: string;
+  readonly causeFingerprint: string;
+  readonly signature: string;
+  readonly category: string;
+  readonly origin: string;
+  readonly errorClass: string;
 }
 
-/** Evidence that telemetry is being lost. */
-export type IntegrityReason = 'no_provider' | 'export_failing' | 'store_down' | 'state_evicted';
-
-/** What was counted, and whether the telemetry can be trusted. */
-export interface ObservationState {
-  readonly toolOutcome: ToolOutcome;
-  readonly observationIntegrity: 'HEALTHY' | 'DEGRADED' | 'UNKNOWN';
-  readonly reasons: readonly IntegrityReason[];
-  /** Tool calls with no caller identity, on which thrash and per-session budgets give no verdict. */
-  readonly unidentifiedCalls: number;
+/** What every finding says. Its other members are plain data. */
+export interface FindingBase {
+  /** Names its row in `@x/otel-attributes`. */
+  readonly kind: string;
+  /** Safe as a label. */
+  readonly tool: string;
+  /** It was reported before and still holds, so it only marks the request's span. */
+  readonly ongoing?: boolean;
 }
 
-/** Without evidence either way the verdict is `UNKNOWN`: a host's exporters are not ours to see. */
-export function judgeObservation(
-  { success, failure, unknown, unidentified }: Tally,
-  reasons: readonly IntegrityReason[],
-  exportSucceeded: boolean,
-): ObservationState {
-  const verdict = exportSucceeded ? 'HEALTHY' : 'UNKNOWN';
-  return {
-    toolOutcome: { success, failure, unknown },
-    observationIntegrity: reasons.length > 0 ? 'DEGRADED' : verdict,
-    reasons,
-    unidentifiedCalls: unidentified,
-  };
+/** Takes a finding that comes long after its request, as when a store is back from an outage. It may be kept. */
+export interface Outlet {
+  report(finding: FindingBase): void;
+}
+
+/** What one tool call spent, which may be nothing. */
+export interface SpendObservation {
+  /** Sets this server's or client's keys apart from others in a shared store. */
+  readonly namespace: unknown;
+  readonly tool: NamedTool;
+  /** Absent where the request names nobody. */
+  readonly caller: Caller | undefined;
+  readonly cost: Cost | undefined;
+  readonly outlet: Outlet;
+}
+
+/** The end of a tool call, or of the task that it started. */
+export interface CallObservation extends SpendObservation {
+  /** `unreadable` is a reply with neither an error nor a result object. */
+  readonly outcome: 'success' | 'error' | 'cancelled' | 'pending' | 'unreadable';
+  /** This is the end of a task, whose call was observed as `pending` before. */
+  readonly endsTask: boolean;
+  /** The stage that failed, as in `mcp.failure.channel`. */
+  readonly channel: string | undefined;
+  /** Absent for a failure too, if fingerprinting is off. */
+  readonly failure: FailureIdentity | undefined;
+  /** The caller's `digest` of the arguments. Empty without a caller. */
+  readonly argumentsDigest: string;
+  /** Both are milliseconds since 1970, with fractions. */
+  readonly startedAt: number;
+  readonly endedAt: number;
+  /** What was added to `performance.now()` to get those two. */
+  readonly epochOffset: number;
+  /** Both are empty without a span. */
+  readonly traceId: string;
+  readonly spanId: string;
+}
+
+/** Who asked for a listing, as far as servers choose their tools by it. */
+export interface Viewer {
+  readonly era: 'legacy' | 'modern';
+  /** The signed-in user and their OAuth client. */
+  readonly subject: readonly (string | undefined)[] | undefined;
+  readonly scopes: readonly string[] | undefined;
+  /** What the client says that it can do. */
+  readonly capabilities: unknown;
+  readonly sessionId: string | undefined;
+}
+
+/** One `tools/list` reply, which may be a page of a longer listing. */
+export interface ListingObservation {
+  readonly namespace: unknown;
+  readonly tools: readonly unknown[];
+  /** As in the request and in the reply. */
+  readonly cursor: unknown;
+  readonly nextCursor: unknown;
+  readonly viewer: Viewer;
+  /** Milliseconds since 1970. */
+  readonly endedAt: number;
+  /** Calls the host's `option` on this request. Gives its answer, empty for none, or `undefined` if it failed. */
+  ask(option: string, namer: Namer): string | undefined;
+  /** What telemetry may call a listed tool. */
+  labelOf(toolName: string): string;
 }

@@ -1,9 +1,10 @@
 import { createMemoryStore } from '@x/registry';
 import fc from 'fast-check';
-import { Caller, digestArguments, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
-import { thrashStep } from '../src/thrash/rule.js';
+import { Caller, digestJson, THRASH_DEFAULTS, ThrashLedger, trackThrash } from '../src/index.js';
+import { SUCCEEDED, thrashStep } from '../src/thrash/rule.js';
 
 const failure = (startedAt, more = {}) => ({
+  outcome: 'error',
   fingerprint: 'f',
   argumentsDigest: 'same',
   badInput: false,
@@ -19,7 +20,7 @@ const failure = (startedAt, more = {}) => ({
 function reported(calls, options = {}) {
   let state;
   return calls.flatMap((call, n) => {
-    const observed = call === 'success' ? call : failure(call[0], call[2]);
+    const observed = call === 'success' ? SUCCEEDED : failure(call[0], call[2]);
     const stepped = thrashStep(Object.freeze(state), observed, call[1], { ...THRASH_DEFAULTS, ...options });
     state = stepped.state;
     return stepped.findings.filter(({ stage }) => stage !== 'ongoing').map(() => n + 1);
@@ -124,8 +125,8 @@ test('arguments have one digest whatever their key order, and another when a val
       : value;
   fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), (a, b) => {
-      expect(digestArguments(reversed(a))).toBe(digestArguments(a));
-      expect(digestArguments([a, '1', b])).not.toBe(digestArguments([a, 1, b]));
+      expect(digestJson(reversed(a))).toBe(digestJson(a));
+      expect(digestJson([a, '1', b])).not.toBe(digestJson([a, 1, b]));
     }),
     { seed: 2 },
   );
@@ -174,7 +175,7 @@ test.each([1, 2, 3])('among 1,000 interleaved callers, every planted loop is fou
   const found = [];
   for (const { caller, act, start, end } of ends.sort((a, b) => a.end - b.end)) {
     now = end;
-    const call = act === 'S' ? 'success' : failure(start, { fingerprint: act === 'W' ? 'F' : act });
+    const call = act === 'S' ? SUCCEEDED : failure(start, { fingerprint: act === 'W' ? 'F' : act });
     const loops: any = trackThrash(store, new Caller(caller).key('tool'), call, end, THRASH_DEFAULTS);
     if (loops[0]?.stage === 'detected') found.push(caller);
   }
@@ -186,5 +187,5 @@ test('arguments that differ in one small way have different digests', () => {
   const variants = [];
   for (let a = 0; a < 30; a++)
     for (let b = 0; b < 30; b++) variants.push({ a, b }, [a, b], { a: { b }, c: a }, [[a], b], `${a},${b}`);
-  expect(new Set(variants.map(digestArguments)).size).toBe(variants.length);
+  expect(new Set(variants.map(digestJson)).size).toBe(variants.length);
 });

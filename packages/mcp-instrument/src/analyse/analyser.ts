@@ -1,145 +1,147 @@
-import type { SpanContext } from '@opentelemetry/api';
-import type { Fingerprint } from '@x/fingerprint';
 import { OTHER } from '@x/otel-attributes';
-
-import { observationStep, type Caller, type JsonObject } from '@x/trackers';
+import type { Eventually } from '@x/registry';
+import { NO_FINDINGS, type Caller, type Cost, type Finding, type NamedTool, type Outlet } from '@x/trackers';
 import type { Config } from '../config.js';
-import { warnOnce } from '../diagnostics.js';
-import type { Ending, Failure, Request } from '../tap/record.js';
-import type { Analysis, Subject } from './analysis.js';
-import { identify, type Identity } from './caller.js';
-import { costOf } from './cost.js';
-import { fingerprintOf } from './failure.js';
+import { guard, warnOnce } from '../diagnostics.js';
+import type { RequestFacts, RequestRecord, TaskStatus, TraceParent } from '../record.js';
+import type { Ending, Evidence, WireRequest } from '../tap/wire/exchange.js';
+import { identify, namespaceOf } from './caller.js';
+import { epochOffset } from './clock.js';
+import { resultContent } from './content.js';
+import { readCost, spendOf } from './cost.js';
+import { describeFailure } from './failure.js';
 import type { Instance } from './instance.js';
-import { noteKeylessServer } from './keyless.js';
+import { listingOf } from './listing.js';
 import type { Names } from './names.js';
-import { findDrift, findLoops, findOverruns, joinFindings, namespaceOf } from './tracking.js';
+import { metaParentOf, requestFacts } from './request-facts.js';
+import { runTrackers } from './run-trackers.js';
 
-const TALLIED = { success: 'success', error: 'failure', cancelled: 'unknown', pending: 'unknown' } as const;
-const TASK_TALLIED = { completed: 'success', failed: 'failure', cancelled: 'unknown' } as const;
+const TASK_OUTCOMES = { completed: 'success', failed: 'error', cancelled: 'cancelled' } as const;
 
-/** Runs the fingerprint and the trackers for one instrumented server or client. */
+type SpanIds = Pick<TraceParent, 'traceId' | 'spanId'>;
+
+/** A request's record, and its findings, which a store in another process gives later. */
+export interface Analysed {
+  readonly record: RequestRecord;
+  readonly findings: Eventually<readonly Finding[]>;
+}
+
+/** The tool call that a reply accounts for: its own request, or the one that started the task which it polls. */
+interface Accounted {
+  readonly tool: NamedTool;
+  readonly caller: Caller | undefined;
+  readonly result: Ending['result'];
+  readonly evidence: Evidence | undefined;
+  readonly taskStatus?: TaskStatus | undefined;
+}
+
+/** Turns one request and its ending into a record, and shows them to the trackers. */
 export class Analyser {
+  /** What is known as the request opens. */
+  readonly facts: RequestFacts;
   readonly #config: Config;
-  #mayBeStateless: boolean;
+  readonly #request: WireRequest;
+  readonly #instance: Instance;
+  readonly #names: Names;
+  readonly #caller: Caller | undefined;
 
-  constructor(config: Config) {
+  constructor(config: Config, request: WireRequest, instance: Instance, names: Names) {
     this.#config = config;
-    this.#mayBeStateless = config.instanceKey === undefined;
+    this.#request = request;
+    this.#instance = instance;
+    this.#names = names;
+    const metaParent = metaParentOf(request);
+    const identity =
+      request.targetKind === 'tool' ? identify(request, metaParent, config.options, instance) : undefined;
+    this.facts = requestFacts(request, metaParent, identity?.parts[0], config.options, names);
+    if (identity?.parts[0] === 'none') warnOfNoCaller(config);
+    else this.#caller = identity && instance.callers.get(namespaceOf(config, request), identity);
   }
 
-  /** Names a request and its caller. */
-  open(request: Request, instance: Instance, names: Names): Subject {
-    const { side, method, targetKind, target } = request;
-    if (this.#mayBeStateless && request.channel.transport === 'http') {
-      this.#mayBeStateless = false;
-      if (!request.channel.singlePeer && request.sessionId === undefined) noteKeylessServer(request.serverName);
-    }
-    let label = OTHER;
-
-    if (targetKind && target !== undefined) {
-      const targetKnown = (request.targetKnown ??= instance.catalogOf(request).offers(targetKind, target));
-      if (targetKnown !== false)
-        label = targetKnown ? names.admit('declared', target) : names.known(targetKind, target);
-    }
-    const identity = targetKind === 'tool' ? identify(request, this.#config.options, instance) : undefined;
-    return {
-      config: this.#config,
-      request,
-      instance,
-      names,
-      method: request.methodKnown ? method : side === 'client' ? names.admit('method', method) : OTHER,
-      target: targetKind && label,
-      source: identity?.[0],
-      caller: identity && this.#callerOf(request, identity, instance),
-    };
-  }
-
-  /** Fingerprints a request's failure and shows the request to the trackers. */
-  close(subject: Subject, ending: Ending, span: SpanContext | undefined): Analysis {
-    const { request, instance } = subject;
-    const { targetKind, target, method } = request;
-    const { failure, result } = ending;
-    if (targetKind && target !== undefined && request.targetKnown === undefined && reachedTarget(ending)) {
-      subject.target = subject.names.admit(targetKind, target);
-    }
-    const fingerprint = this.#fingerprint(failure, target);
-    if (targetKind === 'tool') return toolCalled(subject, ending, fingerprint, span);
-    if (failure || !result) return { failure, fingerprint };
-    if (method === 'tools/list') {
-      instance.catalogOf(request).learn('tool', result);
-      return { findings: findDrift(subject, result) };
-    }
-    if (method === 'prompts/list') instance.catalogOf(request).learn('prompt', result);
-    return method.startsWith('tasks/') ? this.#taskPolled(subject, result) : {};
-  }
-
-  #fingerprint(failure: Failure | undefined, name: string | undefined): Fingerprint | undefined {
-    const options = this.#config.fingerprint;
-    return failure && options && fingerprintOf(failure, name, options);
-  }
-
-  /** A poll is neither an error nor a retry, but the first to show a task's final state accounts for the task. */
-  #taskPolled(subject: Subject, reply: JsonObject): Analysis {
-    const { request, instance, config } = subject;
-    const task = instance.tasks.settle(request, reply);
-    if (!task) return {};
-    const { tool, caller, status, result, failure } = task;
-    if (status) {
-      instance.tally = observationStep(instance.tally, {
-        outcome: TASK_TALLIED[status],
-        identified: true,
-        settlesTask: true,
-      });
-    }
-    const cost = result && costOf(result, tool.name, config);
-    const findings = findOverruns(subject, tool, caller, cost);
-    return {
-      tool: tool.label,
+  /** `span` is the request's own, which a loop's finding may point back to. */
+  close(ending: Ending, span: SpanIds | undefined, outlet: Outlet): Analysed {
+    const [config, request, names] = [this.#config, this.#request, this.#names];
+    const facts = this.#finalFacts(ending);
+    const call = this.#account(facts, ending);
+    const evidence = call?.evidence ?? ending.evidence;
+    const name = request.targetKind ? request.target : call?.tool.name;
+    const failure = evidence && guard('Reading an error', () => describeFailure(evidence, name, ending, config));
+    const cost = call?.result && readCost(call.result, call.tool.name, config);
+    const statusCode = ending.code === undefined ? undefined : names.admit('code', String(ending.code));
+    const record: RequestRecord = {
+      request: facts,
+      outcome: ending.outcome,
+      durationMs: ending.endedAt - request.startedAt,
+      statusCode,
+      errorType: ending.errorType && (statusCode ?? ending.errorType),
+      tool: call?.tool.label,
       failure,
-      fingerprint: this.#fingerprint(failure, tool.name),
-      cost,
-      taskStatus: status,
-      findings,
+      spend: cost && spendOf(cost, names),
+      taskStatus: call?.taskStatus,
+      result: resultContent(request, ending, config.options.capture),
+      findings: NO_FINDINGS,
     };
+    if (call) return { record, findings: this.#trackCall(call, record, ending, cost, span, outlet) };
+    const listing = failure ? undefined : listingOf(config, request, ending, names);
+    if (!listing) return { record, findings: NO_FINDINGS };
+    return { record, findings: runTrackers('onListing', listing, config, this.#instance) };
   }
 
-  #callerOf(request: Request, identity: Identity, instance: Instance): Caller | undefined {
-    if (identity[0] === 'none') {
-      if (this.#config.thrash ?? this.#config.cost?.budget?.perSessionUsd) warnOfNoCaller();
-      return undefined;
+  /** A name that no listing has shown is `_OTHER` at first. It becomes a label once a reply shows that it exists. */
+  #finalFacts({ outcome, evidence }: Ending): RequestFacts {
+    const { targetKind, target, targetKnown } = this.#request;
+    if (!targetKind || target === undefined || targetKnown !== undefined) return this.facts;
+    const channel = evidence?.kind.channel;
+    if (outcome === 'cancelled' || channel === 'protocol.not_found' || channel === 'protocol.other') return this.facts;
+    const label = this.#names.admit(targetKind, target);
+    return label === this.facts.target ? this.facts : { ...this.facts, target: label };
+  }
+
+  #account(facts: RequestFacts, { result, evidence, task }: Ending): Accounted | undefined {
+    if (facts.targetKind !== 'tool') return task && !evidence ? this.#instance.tasks.settle(task) : undefined;
+    const tool = { name: this.#request.target ?? OTHER, label: facts.target ?? OTHER };
+    if (task) this.#instance.tasks.started(task.id, tool, this.#caller);
+    return { tool, caller: this.#caller, result, evidence };
+  }
+
+  #trackCall(
+    { tool, caller, result, taskStatus }: Accounted,
+    { outcome, failure }: RequestRecord,
+    { endedAt }: Ending,
+    cost: Cost | undefined,
+    span: SpanIds | undefined,
+    outlet: Outlet,
+  ): Analysed['findings'] {
+    const [config, request] = [this.#config, this.#request];
+    const namespace = namespaceOf(config, request);
+    // A task whose end was counted before can still show its cost, when its result is fetched.
+    if (request.targetKind !== 'tool' && !taskStatus) {
+      return runTrackers('onLateSpend', { namespace, tool, caller, cost, outlet }, config, this.#instance);
     }
-    return instance.callers.get(namespaceOf(this.#config, request), identity);
+    const offset = epochOffset();
+    const call = {
+      namespace,
+      tool,
+      caller,
+      cost,
+      outlet,
+      outcome: taskStatus ? TASK_OUTCOMES[taskStatus] : outcome === 'success' && !result ? 'unreadable' : outcome,
+      endsTask: taskStatus !== undefined,
+      channel: failure?.kind.channel,
+      failure: failure?.identity,
+      argumentsDigest: failure && caller ? caller.digest(request.params.arguments ?? {}) : '',
+      epochOffset: offset,
+      startedAt: offset + request.startedAt,
+      endedAt: offset + endedAt,
+      traceId: span?.traceId ?? '',
+      spanId: span?.spanId ?? '',
+    } as const;
+    return runTrackers('onCall', call, config, this.#instance);
   }
 }
 
-function reachedTarget({ outcome, failure }: Ending): boolean {
-  const channel = failure?.kind.channel;
-  return outcome !== 'cancelled' && channel !== 'protocol.not_found' && channel !== 'protocol.other';
-}
-
-function toolCalled(
-  subject: Subject,
-  ending: Ending,
-  fingerprint: Fingerprint | undefined,
-  span: SpanContext | undefined,
-): Analysis {
-  const { request, instance, caller, config } = subject;
-  const { outcome, result, failure } = ending;
-  const tool = { name: request.target ?? OTHER, label: subject.target ?? OTHER };
-  const tallied = outcome === 'success' && !result ? 'unknown' : TALLIED[outcome];
-  instance.tally = observationStep(instance.tally, { outcome: tallied, identified: caller !== undefined });
-  if (outcome === 'pending' && result) instance.tasks.started(result, tool, caller);
-
-  const cost = result && costOf(result, tool.name, config);
-  // A result that fails its schema, like a cancelled or pending call, says nothing of how the agent behaves.
-  const neutral = tallied === 'unknown' || failure?.kind.channel === 'protocol.output';
-  const loops = neutral ? undefined : findLoops(subject, tool, ending, fingerprint, cost, span);
-  const findings = joinFindings(loops, findOverruns(subject, tool, caller, cost));
-  return { tool: tool.label, failure, fingerprint, cost, findings };
-}
-
-function warnOfNoCaller(): void {
+function warnOfNoCaller({ findsLoops, cost }: Config): void {
+  if (!findsLoops && !cost?.budget?.perSessionUsd) return;
   warnOnce(
     'OTEL_MCP_NO_CALLER',
     'A tool call came with no session, conversation or user id, so retry loops and per-session budgets give no ' +

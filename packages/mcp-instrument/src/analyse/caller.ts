@@ -1,16 +1,23 @@
+import type { AuthInfo, Namer } from '@x/trackers';
+import type { Config } from '../config.js';
 import { askHost, reportFault } from '../diagnostics.js';
-import type { InstrumentOptions, Namer } from '../options.js';
-import type { AuthInfo, Request } from '../tap/record.js';
+import type { InstrumentOptions } from '../options.js';
+import type { CallerSource, TraceParent } from '../record.js';
+import type { WireRequest } from '../tap/wire/exchange.js';
+import { idOf } from '../text.js';
 import { conversationOf } from './conversation.js';
-import type { Instance } from './instance.js';
-import { idOf } from './text.js';
 
-export type CallerSource = 'custom' | 'conversation' | 'session' | 'subject' | 'connection' | 'trace' | 'none';
+/** Who is calling. */
+export interface Identity {
+  /** The source, the id, and whatever else sets the caller apart. Their layout is part of the keys in a store. */
+  readonly parts: readonly [source: CallerSource, ...parts: (string | undefined)[]];
+  /** The signed-in user, or else the session. Unlike a conversation id, a caller can't make these up. */
+  readonly owner: string | undefined;
+}
 
-/** Where a caller's identity comes from, followed by its id and whatever else sets it apart. */
-export type Identity = readonly [source: CallerSource, ...parts: (string | undefined)[]];
-
-const NOBODY: Identity = ['none'];
+/** A client keeps each server that it talks to apart, and all of them apart from a server under the same key. */
+export const namespaceOf = ({ instanceKey }: Config, { side, serverName }: WireRequest): readonly unknown[] =>
+  side === 'server' ? [instanceKey, side] : [instanceKey, side, serverName];
 
 /** The signed-in user. A token or a client id alone may be shared by strangers. */
 export function subjectOf(authInfo: AuthInfo | undefined): readonly (string | undefined)[] | undefined {
@@ -22,7 +29,7 @@ export function subjectOf(authInfo: AuthInfo | undefined): readonly (string | un
 export function askNamer(
   what: string,
   namer: Namer,
-  { headers, meta, authInfo, sessionId }: Request,
+  { headers, meta, authInfo, sessionId }: WireRequest,
 ): string | undefined {
   const answer = askHost(
     what,
@@ -34,16 +41,23 @@ export function askNamer(
 }
 
 /** The first source that exists decides. */
-export function identify(request: Request, options: InstrumentOptions, instance: Instance): Identity {
-  const custom = options.callerId && askNamer('options.callerId', options.callerId, request);
-  if (custom) return ['custom', custom];
+export function identify(
+  request: WireRequest,
+  metaParent: TraceParent | undefined,
+  options: InstrumentOptions,
+  instance: { readonly connectionId: string },
+): Identity {
+  const { sessionId } = request;
   const subject = subjectOf(request.authInfo);
+  const owner = subject?.[0] ?? sessionId;
+  const custom = options.callerId && askNamer('options.callerId', options.callerId, request);
+  if (custom) return { owner, parts: ['custom', custom] };
   const conversation = conversationOf(request);
-  if (conversation) return ['conversation', ...conversation, ...(subject ?? [])];
-  if (request.sessionId !== undefined) return ['session', request.sessionId];
-  if (subject) return ['subject', ...subject];
-  // The host's word holds for a whole fleet, whereas each stdio process has a peer of its own.
-  if (options.assumeSingleSession) return ['connection'];
-  if (request.channel.singlePeer) return ['connection', instance.connectionId];
-  return request.metaTrace ? ['trace', request.metaTrace.traceId] : NOBODY;
+  if (conversation) return { owner, parts: ['conversation', ...conversation, ...(subject ?? [])] };
+  if (sessionId !== undefined) return { owner, parts: ['session', sessionId] };
+  if (subject) return { owner, parts: ['subject', ...subject] };
+  // `assumeSingleSession` means one caller over a whole fleet, whereas each stdio process has a peer of its own.
+  if (options.assumeSingleSession) return { owner, parts: ['connection'] };
+  if (request.transport.singlePeer) return { owner, parts: ['connection', instance.connectionId] };
+  return { owner, parts: metaParent ? ['trace', metaParent.traceId] : ['none'] };
 }

@@ -2,7 +2,7 @@ let offset = performance.timeOrigin;
 
 /**
  * What to add to a `performance.now()` reading to get the time of day. Trackers need both: fractions of a millisecond
- * to tell a retry from fan-out, and a clock that other processes share. The two part when a machine sleeps.
+ * to tell a retry from fan-out, and a clock that other processes share. The offset moves when a machine sleeps.
  */
 export function epochOffset(): number {
   const measured = Date.now() - performance.now();

@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '@x/trackers';
-import type { Request } from '../tap/record.js';
-import { idOf } from './text.js';
+import { isObject, type JsonObject } from '../json.js';
+import type { WireRequest } from '../tap/wire/exchange.js';
+import { idOf } from '../text.js';
 
 /** A key of `_meta`, and a key inside that. */
 export type Place = readonly [key: string, inner?: string];
@@ -29,7 +29,7 @@ export function firstId(meta: JsonObject, places: readonly Place[]): string | un
 }
 
 /** The conversation that a request says it belongs to, with the client whose key it used. */
-export function conversationOf({ meta, headers }: Request): readonly [id: string, client: string] | undefined {
+export function conversationOf({ meta, headers }: WireRequest): readonly [id: string, client: string] | undefined {
   if (!meta && !headers) return undefined;
   for (const { client, meta: places, header } of CONVERSATIONS) {
     const id = (meta && firstId(meta, places)) ?? (header && idOf(headers?.get(header)));

@@ -1,22 +1,33 @@
-import { parseUsage, priceUsage, readUsage, type JsonObject } from '@x/trackers';
+import { OTHER } from '@x/otel-attributes';
+import { costOf, type Cost } from '@x/trackers';
 import type { Config } from '../config.js';
-import { askHost, warnOnce } from '../diagnostics.js';
-import type { Cost } from './analysis.js';
+import { askHost, guard, warnOnce } from '../diagnostics.js';
+import type { JsonObject } from '../json.js';
+import type { Spend } from '../record.js';
+import { isWellFormed, type Names } from './names.js';
 
 /** What a tool's result says that the call cost. */
-export function costOf(result: JsonObject, toolName: string, { cost, pricing }: Config): Cost | undefined {
-  if (!cost) return undefined;
-  const { extractor, usageInContent } = cost;
+export function readCost(result: JsonObject, toolName: string, { cost: settings }: Config): Cost | undefined {
+  if (!settings) return undefined;
+  const { extractor, budget } = settings;
   const extracted = extractor && askHost('options.costTracking.extractor', () => extractor(result, { toolName }));
-  const usage = parseUsage(extracted) ?? readUsage(result, usageInContent?.includes(toolName));
-  if (!usage) return undefined;
-  const price = priceUsage(usage, Date.now(), pricing);
-  if (price.status === 'unknown' && cost.budget) {
+  const cost = guard('Pricing a call', () => costOf(result, extracted, toolName, settings, Date.now()));
+  if (budget && cost?.price.status === 'unknown') {
     warnOnce(
       'OTEL_MCP_NO_PRICE',
       'A tool reported tokens for a model with no price, so they count against no budget. Look for ' +
         'mcp.tool.pricing_status=unknown on spans, and add that model to costTracking.pricing.',
     );
   }
-  return { usage, price };
+  return cost;
 }
+
+/** A cost as the record holds it. */
+export const spendOf = ({ usage: { inputTokens, outputTokens, model }, price }: Cost, names: Names): Spend => ({
+  inputTokens,
+  outputTokens,
+  model: model === undefined || isWellFormed(model) ? model : OTHER,
+  modelLabel: model === undefined ? OTHER : names.admit('model', model),
+  pricing: price.status,
+  usd: price.usd,
+});

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { createMemoryStore, type Store } from '@x/registry';
-import { EMPTY_TALLY, ThrashLedger, type Tally } from '@x/trackers';
-import type { Request } from '../tap/record.js';
-import { Catalog } from './catalog.js';
+import { createMemoryStore, recent, type Recent, type Store } from '@x/registry';
+import type { TrackerState } from '@x/trackers';
+import { Catalog } from '../tap/wire/catalog.js';
+import { guardedStore } from './guarded-store.js';
 import { KnownCallers } from './known-callers.js';
 import { Tasks } from './tasks.js';
 
@@ -13,43 +12,43 @@ const MAX_CATALOGS = 100;
  * It holds no server. Parts are made on first use, since a stateless host may make one of these for each request.
  */
 export class Instance {
-  tally: Tally = EMPTY_TALLY;
-  readonly memory: Store = createMemoryStore();
+  readonly #locals = new Map<string, unknown>();
+  readonly #inMemory: TrackerState = {
+    store: createMemoryStore(),
+    local: <Value>(name: string, create: () => Value) => {
+      let value = this.#locals.get(name);
+      if (value === undefined) this.#locals.set(name, (value = create()));
+      return value as Value;
+    },
+  };
   #connectionId: string | undefined;
-  #ledger: ThrashLedger | undefined;
-  #catalogs: Map<string | undefined, Catalog> | undefined;
+  #catalogs: Recent<string, Catalog> | undefined;
   #tasks: Tasks | undefined;
   #callers: KnownCallers | undefined;
 
+  /** Sets this process's only peer apart from the peers of other processes on a shared store. */
   get connectionId(): string {
-    return (this.#connectionId ??= randomUUID());
+    return (this.#connectionId ??= crypto.randomUUID());
   }
 
   get callers(): KnownCallers {
     return (this.#callers ??= new KnownCallers());
   }
 
-  get ledger(): ThrashLedger {
-    return (this.#ledger ??= new ThrashLedger());
-  }
-
-  /** Takes a caller's loops with a tool off the books, if there are books. */
-  endLoops(key: string): void {
-    this.#ledger?.clear(key);
-  }
-
-  /** Clients under one key may talk to many servers. */
-  catalogOf({ side, serverName }: Request): Catalog {
-    const name = side === 'client' ? serverName : undefined;
-    this.#catalogs ??= new Map();
-    let catalog = this.#catalogs.get(name);
-    if (catalog) return catalog;
-    if (this.#catalogs.size >= MAX_CATALOGS) this.#catalogs.clear();
-    this.#catalogs.set(name, (catalog = new Catalog()));
-    return catalog;
-  }
-
   get tasks(): Tasks {
     return (this.#tasks ??= new Tasks());
+  }
+
+  /** Where the trackers keep their state: in the host's store if there is one, else in memory. */
+  trackerState(store: Store | undefined): TrackerState {
+    return store ? { ...this.#inMemory, store: guardedStore(store) } : this.#inMemory;
+  }
+
+  /** Clients under one key may talk to many servers, and have a catalog for each. */
+  catalogOf(serverName = ''): Catalog {
+    this.#catalogs ??= recent(MAX_CATALOGS);
+    let catalog = this.#catalogs.get(serverName);
+    if (!catalog) this.#catalogs.set(serverName, (catalog = new Catalog()));
+    return catalog;
   }
 }

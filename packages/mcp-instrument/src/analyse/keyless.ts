@@ -1,12 +1,11 @@
+import { recent } from '@x/registry';
 import { warnOnce } from '../diagnostics.js';
 
 const SUSPICIOUS = 3;
-const MAX_NAMES = 100;
-const servers = new Map<string | undefined, number>();
+const servers = recent<string, number>(100);
 
 /** Notes one more server that serves sessionless HTTP with no key. Several of one name mean a server per request. */
-export function noteKeylessServer(name: string | undefined): void {
-  if (servers.size >= MAX_NAMES && !servers.has(name)) servers.clear();
+export function noteKeylessServer(name = ''): void {
   const count = (servers.get(name) ?? 0) + 1;
   servers.set(name, count);
   if (count < SUSPICIOUS) return;

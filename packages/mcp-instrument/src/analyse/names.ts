@@ -1,5 +1,5 @@
 import { OTHER } from '@x/otel-attributes';
-import { printable } from './text.js';
+import { printable } from '../text.js';
 
 /** How many distinct values of each kind may become labels in one process. */
 const CAPS = { declared: 2000, tool: 64, prompt: 64, method: 64, model: 64, code: 64, version: 16, host: 64 };

@@ -1,23 +1,22 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
-import { ConsoleReport } from '../../src/telemetry/console/report.js';
+import { ConsoleSink } from '../../src/sinks/console/console-sink.js';
 import { callOnce, connect, PACKAGE, REGISTER, script } from './kit/host.js';
 
 const ENV = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
-const FINISHED = 'mcp.request.finished';
 
-function call(tool: string, ms: number, more = {}) {
-  const base = { 'mcp.method.name': 'tools/call', 'mcp.request.outcome': 'success' };
-  return { ...base, 'gen_ai.tool.name': tool, 'mcp.request.duration_ms': ms, ...more };
+function call(tool: string, durationMs: number, more = {}): any {
+  const request = { method: 'tools/call', targetKind: 'tool', target: tool };
+  return { request, tool, outcome: 'success', durationMs, findings: [], ...more };
 }
 
-function print(events: [string, object][]): string {
+function print(records): string {
   let text = '';
   const write = (more: string) => void (text += more);
-  const report = new ConsoleReport({ coloured: false, congested: false, write, finish() {} });
-  for (const [name, fields] of events) report.add(name, fields);
-  report.finish(0);
+  const sink = new ConsoleSink({ coloured: false, congested: false, write, finish() {} });
+  for (const record of records) sink.write(record);
+  sink.finish(0);
   return text;
 }
 
@@ -43,53 +42,58 @@ test('console for traces alone prints the report, whatever is sampled', async ()
   expect((await callOnce({ ...env, ...others })).stderr).toMatch(/ok +tools\/call echo/);
 });
 
+test("the console works beside a host's own logger provider, which gets the log events", async () => {
+  const own = `
+    import { logs } from '@opentelemetry/api-logs';
+    logs.setGlobalLoggerProvider({ getLogger: () => ({ emit: ({ eventName }) => console.error('host:', eventName) }) });
+    await serve();`;
+  const { stderr } = await callOnce(ENV, [...REGISTER, ...script(own)]);
+  expect(stderr).toMatch(/host: mcp.request.finished\n.* ok +tools\/call echo[^]*\necho +1 +0% /);
+  expect(stderr).not.toContain('Warning');
+});
+
 test('percentiles are by rank, and one failure in many does not round away', () => {
-  const calls = Array.from({ length: 1000 }, (_, at) => call('a', at + 1, !at && { 'mcp.request.outcome': 'error' }));
-  expect(print(calls.map((fields) => [FINISHED, fields]))).toMatch(/^a +1000 +<1% +500 ms +950 ms +-$/m);
+  const calls = Array.from({ length: 1000 }, (_, at) => call('a', at + 1, !at && { outcome: 'error' }));
+  expect(print(calls)).toMatch(/^a +1000 +<1% +500 ms +950 ms +-$/m);
 });
 
 test('budget and drift findings say what changed', () => {
-  const text = print([
-    [
-      'mcp.tool.budget.exceeded',
-      call('a', 0, {
-        'mcp.tool.cost.budget_scope': 'session',
-        'mcp.tool.cost.budget_limit_usd': 1,
-        'mcp.tool.cost.budget_spent_usd': 1.25,
-      }),
-    ],
-    [
-      'mcp.tool.schema_drift.detected',
-      call('a', 0, {
-        'mcp.tool.schema_drift.type': 'field_removed',
-        'mcp.tool.schema_drift.breaking': true,
-        'mcp.tool.schema_drift.changed_paths': ['input.x', 'input.y'],
-      }),
-    ],
-  ]);
+  const findings = [
+    { kind: 'budget', tool: 'a', scope: 'session', limitUsd: 1, spentUsd: 1.25 },
+    { kind: 'drift', tool: 'a', type: 'field_removed', breaking: true, paths: ['input.x', 'input.y'] },
+  ];
+  const text = print([call('a', 0, { findings })]);
   expect(text).toContain('>> BUDGET a passed the session budget of $1.00: $1.25 spent\n');
   expect(text).toContain('>> DRIFT  a changed (field_removed, breaking): input.x, input.y\n');
 });
 
 test('control characters and format specifiers stay text', () => {
-  const text = print([[FINISHED, call('%s\x1b[2J\u202e', 1, { 'exception.message': 'one\r\ntwo\x9b' })]]);
+  const text = print([call('%s\x1b[2J\u202e', 1, { failure: { exception: { message: 'one\r\ntwo\x9b' } } })]);
   expect(text).toContain('%s\\u{1b}[2J\\u{202e}');
   expect(text).toContain('one\\u{d}\\u{a}two\\u{9b}');
   expect(text.replaceAll('\n', '')).toMatch(/^[ -~]+$/);
 });
 
 test('the tables stay short and still count everything', () => {
-  const calls = Array.from({ length: 3000 }, (_, at) => call(`t${at}`, 1, { 'mcp.failure.fingerprint': `f${at}` }));
-  const text = print(calls.map((fields) => [FINISHED, fields]));
+  const calls = Array.from({ length: 3000 }, (_, at) =>
+    call(`t${at}`, 1, { failure: { identity: { fingerprint: `f${at}` } } }),
+  );
+  const text = print(calls);
   expect(text).toMatch(/^_OTHER +2800 /m);
   expect(text).toMatch(/^all others +2980$/m);
 });
 
 const FLOOD = `
-  import { logs } from '@opentelemetry/api-logs';
-  await serve();
-  const record = { eventName: '${FINISHED}', attributes: ${JSON.stringify(call('a', 1))} };
-  for (let turn = 0; turn < 50000; turn++) logs.getLogger('@x/mcp-instrument').emit(record);
+  import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await createServer().connect(far);
+  const params = { name: 'echo', arguments: { message: '' } };
+  for (let id = 0; id < 50000; id++) {
+    await new Promise((resolve) => {
+      near.onmessage = resolve;
+      near.send({ jsonrpc: '2.0', id, method: 'tools/call', params });
+    });
+  }
   console.log('flooded');`;
 
 function flood(budgetMs: string) {
@@ -109,5 +113,5 @@ test('a late reader misses lines, is told so, and gets the whole summary', async
   const stderr = await readAll(child.stderr);
   const leftOut = Number(/^(\d+) lines were left out/m.exec(stderr)?.[1]);
   expect(stderr.match(/ ok /g)).toHaveLength(50_000 - leftOut);
-  expect(stderr).toMatch(/^a +50000 +0% /m);
+  expect(stderr).toMatch(/^echo +50000 +0% /m);
 });

@@ -34,8 +34,10 @@ test('the settings table is the one in the code', () => {
 });
 
 test('the warnings table has the codes that export gives', () => {
-  const folder = join(PACKAGE, 'src/telemetry');
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+  const folder = join(PACKAGE, 'src');
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
+    /^(telemetry|platform.sender).*\.ts$/.test(file),
+  );
   const source = files.map((file) => readFileSync(join(folder, file), 'utf8')).join();
   const codes = [...source.matchAll(/warn(?:At)?Once\(\s*'(\w+)'/g)].map(([, code]) => code);
   expect(new Set(rows('Warnings').map(([code]) => code))).toEqual(new Set(codes));

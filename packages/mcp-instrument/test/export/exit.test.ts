@@ -68,7 +68,7 @@ test('a request that is still open at exit is delivered', async () => {
 
 test('an empty event loop waits for work that is still settling', async () => {
   const { host } = await start(`
-    const { settling } = globalThis[Symbol.for('@x/mcp-instrument/process-state/1')];
+    const { settling } = globalThis[Symbol.for('@x/mcp-instrument/process-state/2')];
     process.stdin.on('end', () => settling.add(new Promise((resolve) => {
       setTimeout(() => resolve(console.error('settled')), 50).unref();
     })));`);

@@ -12,7 +12,7 @@ test.each([
   [{ serviceName: ' ' }, 'serviceName'],
   [{ endpoint: 'localhost' }, 'endpoint'],
 ])('the wrong option %j is refused by name', async (options: any, name) => {
-  await expect(startTelemetry(options)).rejects.toThrow(new RegExp(`"${name}"`));
+  await expect(startTelemetry(options)).rejects.toThrow(new RegExp(`^options.${name} `));
 });
 
 test('a branded start reads its own variables and adds its own names', async () => {

@@ -35,9 +35,12 @@ async function listen(handle) {
   return { url: new URL(`http://127.0.0.1:${(server.address() as any).port}/mcp`), statuses, stop };
 }
 
-/** The two ends of a stdio pipe, in this process. */
+/** The two ends of a stdio pipe in this process, and the lines that pass, each with who wrote it. */
 function pipe(Transport) {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const lines = [];
+  createInterface(stdin).on('line', (line) => lines.push(['client', line]));
+  createInterface(stdout).on('line', (line) => lines.push(['server', line]));
   const near: any = {
     start: async () => void createInterface(stdout).on('line', (line) => near.onmessage?.(JSON.parse(line))),
     send: async (message) => void stdin.write(`${JSON.stringify(message)}\n`),
@@ -46,7 +49,7 @@ function pipe(Transport) {
       near.onclose?.();
     },
   };
-  return { far: new Transport(stdin, stdout), near };
+  return { far: new Transport(stdin, stdout), near, lines };
 }
 
 const overHttp = (sdk, http) => ({
@@ -55,9 +58,9 @@ const overHttp = (sdk, http) => ({
 });
 
 const stdio = (Transport) => async (_make, attach) => {
-  const { far, near } = pipe(Transport);
+  const { far, near, lines } = pipe(Transport);
   await attach(far);
-  return { transport: () => near };
+  return { transport: () => near, lines };
 };
 
 const stateful = (sdk, Transport) => async (_make, attach) => {
@@ -99,9 +102,9 @@ async function oldSse(_make, attach) {
 }
 
 async function stdioEntry(make) {
-  const { far, near } = pipe(stdio2.StdioServerTransport);
+  const { far, near, lines } = pipe(stdio2.StdioServerTransport);
   stdio2.serveStdio(make, { transport: far });
-  return { transport: () => near };
+  return { transport: () => near, lines };
 }
 
 const httpEntry = async (make) => overHttp(v2, await listen(toNodeHandler(createMcpHandler(make))));

@@ -1,3 +1,4 @@
+import { recent } from '@x/registry';
 import { loadPrices } from './load-prices.cjs';
 import type { Usage } from './usage.js';
 
@@ -68,18 +69,14 @@ function charge(usage: Usage, rates: Rates): number {
   return perMillion / 1e6 + (rate('requests_kcount') ?? 0) / 1000;
 }
 
-const MAX_REMEMBERED = 1000;
-const remembered = new Map<string, Rates | null>();
-let rememberedMinute = 0;
+const remembered = recent<string, { readonly minute: number; readonly rates: Rates | null }>(1000);
 
 /** A look-up is slow, so it is kept for the rest of the minute: some prices change with the time of day. */
 function listedRates(model: string, now: number): Rates | null {
   const minute = Math.floor(now / 60_000);
-  if (minute !== rememberedMinute || remembered.size >= MAX_REMEMBERED) remembered.clear();
-  rememberedMinute = minute;
-  let rates = remembered.get(model);
-  if (rates === undefined) remembered.set(model, (rates = lookUp(model, new Date(now))));
-  return rates;
+  let known = remembered.get(model);
+  if (known?.minute !== minute) remembered.set(model, (known = { minute, rates: lookUp(model, new Date(now)) }));
+  return known.rates;
 }
 
 function lookUp(model: string, timestamp: Date): Rates | null {

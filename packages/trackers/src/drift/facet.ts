@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import { digestJson, isObject, isText, type JsonObject } from '../json.js';
 
 /** JSON Schema's types as bits, so that narrowing is a lost bit. Every integer is also a number. */
@@ -74,6 +73,9 @@ export function facetOf(
   }
   return union(schemas.map(read));
 }
+
+/** Undoes percent-encoding, and leaves a malformed escape as it is. */
+const unescape = (part: string) => new URLSearchParams(`=${part.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
 
 function resolve(root: unknown, ref: string): unknown {
   if (ref !== '#' && !ref.startsWith('#/')) return undefined;

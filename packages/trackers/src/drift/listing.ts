@@ -2,7 +2,7 @@ import { isObject, isText, type JsonObject } from '../json.js';
 import { shapeOf, type ToolShape } from './shape.js';
 
 /** A longer name is no tool's or prompt's. */
-export const MAX_NAME_LENGTH = 256;
+const MAX_NAME_LENGTH = 256;
 
 const MAX_VARIANTS = 4;
 const MAX_DEFINITION_CHARS = 100_000;

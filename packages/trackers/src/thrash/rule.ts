@@ -26,6 +26,7 @@ export const THRASH_DEFAULTS: Readonly<ThrashOptions> = {
 
 /** One failed call of one caller to one tool. */
 export interface FailedCall {
+  readonly outcome: 'error';
   readonly fingerprint: string;
   readonly argumentsDigest: string;
   /** The arguments failed the schema. */
@@ -37,6 +38,12 @@ export interface FailedCall {
   readonly traceId: string;
   readonly spanId: string;
 }
+
+/** A successful call. The rule needs to know nothing else about it. */
+export const SUCCEEDED = { outcome: 'success' } as const;
+
+/** One call of one caller to one tool. */
+export type EndedCall = FailedCall | typeof SUCCEEDED;
 
 interface Episode {
   readonly fingerprint: string;
@@ -76,11 +83,11 @@ const CLEARED: Stepped<ThrashState, Loop> = { state: undefined, findings: [] };
 /** A success ends all episodes; a failure, which ended at `now`, starts or extends one. */
 export function thrashStep(
   state: ThrashState | undefined,
-  call: FailedCall | 'success',
+  call: EndedCall,
   now: number,
   options: ThrashOptions,
 ): Stepped<ThrashState, Loop> {
-  if (call === 'success') return CLEARED;
+  if (call.outcome === 'success') return CLEARED;
   const others: Episode[] = [];
   let previous: Episode | undefined;
   for (const episode of state ?? []) {
@@ -113,9 +120,11 @@ function extend(previous: Episode | undefined, call: FailedCall, now: number): E
   // A call that overlaps a counted one was sent without knowing its result: that is fan-out, not a retry.
   const isRetry = counted.every(([start = 0, end = 0]) => call.startedAt >= end || now <= start);
   const first = previous ?? call;
+  // Version 0.1 stored a decimal digest, which can't be compared with today's. Its episode goes on with this call's.
+  const before = /^\d+$/.test(first.argumentsDigest) ? call.argumentsDigest : first.argumentsDigest;
   return {
     fingerprint: call.fingerprint,
-    argumentsDigest: isRetry && first.argumentsDigest !== call.argumentsDigest ? '' : first.argumentsDigest,
+    argumentsDigest: isRetry && before !== call.argumentsDigest ? '' : before,
     length: (previous?.length ?? 0) + (isRetry ? 1 : 0),
     startedAt: Math.min(first.startedAt, call.startedAt),
     endedAt: Math.max(previous?.endedAt ?? now, now),

@@ -1,5 +1,5 @@
 import type { Eventually, StatePool, Store } from '@x/registry';
-import { isThrashState, thrashStep, type FailedCall, type Loop, type ThrashOptions, type ThrashState } from './rule.js';
+import { isThrashState, thrashStep, type EndedCall, type Loop, type ThrashOptions, type ThrashState } from './rule.js';
 
 // The window runs to the next call's start, but that call is seen only at its end.
 const LONGEST_CALL_MS = 3_600_000;
@@ -8,7 +8,7 @@ const LONGEST_CALL_MS = 3_600_000;
 export function trackThrash(
   store: Store,
   key: string,
-  call: FailedCall | 'success',
+  call: EndedCall,
   now: number,
   options: ThrashOptions,
 ): Eventually<readonly Loop[]> {

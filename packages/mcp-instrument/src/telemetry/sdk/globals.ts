@@ -1,23 +1,24 @@
 import { context } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { warnOnce } from '../../diagnostics.js';
-import { registered, registeredLogsApi } from '../../otel-globals.js';
+import { registered, registeredLogsApi } from '../../sinks/otel/globals.js';
 import type { Signal } from '../settings/table.js';
 
 const SLOTS = { TRACES: 'trace', LOGS: 'logs', METRICS: 'metrics' } as const;
 
-/** Whether the host has a provider for a signal, which then stays. Says so, since our settings don't apply to it. */
-export function hostProvides(signal: Signal): boolean {
-  if (!registered()?.[SLOTS[signal]] && !(signal === 'LOGS' && registeredLogsApi())) return false;
+/** Whether the host has a provider for a signal, which then stays. */
+export const hostProvides = (signal: Signal): boolean =>
+  Boolean(registered()?.[SLOTS[signal]] ?? (signal === 'LOGS' && registeredLogsApi()));
+
+/** Says that a signal's OTLP settings don't apply. */
+export function warnOfHostProvider(signal: Signal): void {
   const name = signal.toLowerCase();
-  const report = signal === 'LOGS' ? ' The console report needs them, and stays empty.' : '';
   warnOnce(
     'OTEL_MCP_HOST_PROVIDER',
-    `The host has its own provider for ${name}, so they go there and not where the export settings say.${report} ` +
+    `The host has its own provider for ${name}, so they go there and not where the export settings say. ` +
       `If that is intended, set the ${signal}_ENABLED setting to false.`,
     signal,
   );
-  return true;
 }
 
 /**

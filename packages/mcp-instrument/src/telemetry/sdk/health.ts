@@ -1,18 +1,18 @@
 import { warnAtOnce } from '../../diagnostics.js';
 import type { Exporters } from '../../process-state.js';
-import type { Destination } from '../otlp/messages.js';
+import type { Destination } from '../../platform/sender/messages.js';
 import type { Signal } from '../settings/table.js';
 
 /** How each signal's last export went. Tells the user of every new kind of loss. */
 export class Health {
-  private readonly succeeded = new Map<Signal, boolean>();
+  private readonly succeeded = new Map<Signal | 'console', boolean>();
 
   get state(): ReturnType<Exporters['health']> {
     if (!this.succeeded.size) return 'untried';
     return [...this.succeeded.values()].every(Boolean) ? 'ok' : 'failing';
   }
 
-  set(signal: Signal, succeeded: boolean): void {
+  set(signal: Signal | 'console', succeeded: boolean): void {
     this.succeeded.set(signal, succeeded);
   }
 

@@ -1,17 +1,17 @@
 // Loaded only when export is on. The build makes it dist/sdk.*, with the OpenTelemetry SDK inlined.
 import { defaultResource, resourceFromAttributes } from '@opentelemetry/resources';
-import { ConsoleReport } from '../console/report.js';
-import { Stderr } from '../console/stderr.js';
+import { Stderr } from '../../platform/stderr.js';
+import { ConsoleSink } from '../../sinks/console/console-sink.js';
 import { DISABLED, running, type Telemetry } from '../handle.js';
-import { findGrpcPeer } from '../otlp/grpc-peer.js';
-import type { Destination } from '../otlp/messages.js';
-import { Sender } from '../otlp/sender.js';
+import { findGrpcPeer } from '../../platform/sender/grpc-peer.js';
+import type { Destination } from '../../platform/sender/messages.js';
+import { Sender } from '../../platform/sender/sender.js';
 import type { Branding } from '../settings/branding.js';
 import { readDestination } from '../settings/destination.js';
 import { Environment } from '../settings/environment.js';
 import { readResource } from '../settings/resource.js';
 import { SIGNALS, type Signal } from '../settings/table.js';
-import { hostProvides, provideContext } from './globals.js';
+import { hostProvides, provideContext, warnOfHostProvider } from './globals.js';
 import { Health } from './health.js';
 import { run } from './lifecycle.js';
 import { startLogs } from './logs.js';
@@ -30,17 +30,19 @@ function plan(env: Environment, health: Health) {
     if (destination === 'off') continue;
     if (destination === 'console') {
       toConsole = true;
-      routes.set(signal, undefined);
+      // The console needs no log events, but spans give handlers their trace ids.
+      if (signal !== 'LOGS') routes.set(signal, undefined);
     } else if (destination === 'broken' || (destination.protocol === 'grpc' && !(grpcFrom ??= findGrpcPeer()))) {
       health.set(signal, false);
     } else {
       routes.set(signal, destination);
     }
   }
-  if (toConsole && !routes.has('LOGS')) routes.set('LOGS', undefined);
 
-  for (const signal of routes.keys()) {
-    if (hostProvides(signal)) routes.delete(signal);
+  for (const [signal, destination] of routes) {
+    if (!hostProvides(signal)) continue;
+    routes.delete(signal);
+    if (destination) warnOfHostProvider(signal);
   }
   return { routes, toConsole, grpcFrom };
 }
@@ -52,7 +54,7 @@ export function startExport(branding: Branding): Telemetry {
   const env = new Environment(branding);
   const health = new Health();
   const { routes, toConsole, grpcFrom } = plan(env, health);
-  if (!routes.size) return DISABLED;
+  if (!routes.size && !toConsole) return DISABLED;
 
   running.resource ??= readResource(env);
   const resource = defaultResource().merge(resourceFromAttributes(running.resource));
@@ -60,8 +62,9 @@ export function startExport(branding: Branding): Telemetry {
     health.exported(destination, failure),
   );
   const wiring = { env, resource, sender, health };
-  const report = toConsole ? new ConsoleReport(new Stderr()) : undefined;
+  const report = toConsole ? new ConsoleSink(new Stderr()) : undefined;
+  if (report) health.set('console', true);
   provideContext();
-  const pipelines = [...routes].map(([signal, destination]) => START[signal](wiring, destination, report));
-  return (running.telemetry = run(wiring, pipelines, report));
+  const signals = [...routes].map(([signal, destination]) => START[signal](wiring, destination));
+  return (running.telemetry = run(wiring, signals, report));
 }

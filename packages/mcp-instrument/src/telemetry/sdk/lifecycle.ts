@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guard } from '../../diagnostics.js';
 import { processState } from '../../process-state.js';
 import { running, type Telemetry } from '../handle.js';
-import type { ConsoleReport } from '../console/report.js';
-import { watchExit } from './exit.js';
-import type { SignalExport, Wiring } from './pipeline.js';
+import type { ConsoleSink } from '../../sinks/console/console-sink.js';
+import { watchExit } from '../../platform/exit.js';
+import type { SignalExport, Wiring } from './signal-export.js';
 import { ProcessEvents } from './process-events.js';
 
 /** Waits for work, but not past the deadline, and keeps the process alive meanwhile. Tells whether the work ended. */
@@ -19,7 +19,7 @@ async function until(deadline: number, work: Promise<unknown>): Promise<boolean>
 }
 
 /** Runs export from now to the end of the process, or to `shutdown()`. */
-export function run({ env, sender, health }: Wiring, pipelines: SignalExport[], report?: ConsoleReport): Telemetry {
+export function run({ env, sender, health }: Wiring, signals: SignalExport[], report?: ConsoleSink): Telemetry {
   const budgetMs = env.get('SHUTDOWN_TIMEOUT_MS');
   const events = new ProcessEvents();
   const fresh = () => performance.now() + budgetMs;
@@ -30,11 +30,11 @@ export function run({ env, sender, health }: Wiring, pipelines: SignalExport[], 
   let shuttingDown: Promise<void> | undefined;
 
   function drain() {
-    for (const pipeline of pipelines) guard('Flushing telemetry', () => pipeline.drain());
+    for (const signal of signals) guard('Flushing telemetry', () => signal.drain());
   }
 
   async function flush(deadline: number) {
-    await until(deadline, Promise.all(pipelines.map(async (pipeline) => pipeline.flush?.() ?? pipeline.drain())));
+    await until(deadline, Promise.all(signals.map(async (signal) => signal.flush?.() ?? signal.drain())));
     if (!(await until(deadline, sender.answered()))) sender.reportLate();
   }
 
@@ -45,8 +45,9 @@ export function run({ env, sender, health }: Wiring, pipelines: SignalExport[], 
 
   function close(deadline: number) {
     unwatch();
+    if (report) processState.sinks.delete(report);
     guard('Printing the summary', () => report?.finish(deadline));
-    for (const pipeline of pipelines) pipeline.close();
+    for (const signal of signals) signal.close();
     sender.close();
     processState.exporters = running.telemetry = undefined;
   }
@@ -96,6 +97,7 @@ export function run({ env, sender, health }: Wiring, pipelines: SignalExport[], 
   });
 
   processState.exporters = { health: () => health.state, forceFlush };
+  if (report) processState.sinks.add(report);
   events.ready();
   return { enabled: true, forceFlush, shutdown };
 }

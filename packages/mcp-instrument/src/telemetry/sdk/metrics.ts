@@ -9,10 +9,10 @@ import {
 } from '@opentelemetry/sdk-metrics';
 import { ATTRIBUTE_KEYS as A, SCOPE_NAME, type CounterName, type HistogramName } from '@x/otel-attributes';
 import { reportFault } from '../../diagnostics.js';
-import type { Destination } from '../otlp/messages.js';
+import type { Destination } from '../../platform/sender/messages.js';
 import { collectNow } from './collect-now.js';
 import { provide } from './globals.js';
-import { PASSIVE, type SignalExport, type Wiring } from './pipeline.js';
+import { PASSIVE, type SignalExport, type Wiring } from './signal-export.js';
 
 const BRANDED = {
   'mcp.server.requests': 'mcp.requests',

@@ -9,10 +9,10 @@ import {
   type ReadableSpan,
   type Sampler,
 } from '@opentelemetry/sdk-trace';
-import type { Destination } from '../otlp/messages.js';
+import type { Destination } from '../../platform/sender/messages.js';
 import type { Value } from '../settings/table.js';
 import { provide } from './globals.js';
-import { createQueue, PASSIVE, type SignalExport, type Wiring } from './pipeline.js';
+import { createQueue, PASSIVE, type SignalExport, type Wiring } from './signal-export.js';
 
 const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
   always_on: () => new AlwaysOnSampler(),

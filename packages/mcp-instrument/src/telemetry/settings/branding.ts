@@ -1,3 +1,5 @@
+import { check } from '@x/registry';
+
 /** Lets a product put its own names on export. */
 export interface TelemetryOptions {
   /** The prefix of every variable. Default: `OTEL_MCP_`. */
@@ -16,28 +18,17 @@ export interface Branding extends TelemetryOptions {
   readonly sessionEnv: string;
 }
 
-const VARIABLE = { pattern: /^[A-Za-z_]\w*$/, expected: 'made of letters, digits and underscores' };
-const RULES = new Map([
-  ['envPrefix', VARIABLE],
-  ['sessionEnv', VARIABLE],
-  ['namespace', { pattern: /^[A-Za-z][\w-]*(\.[\w-]+)*$/, expected: 'such as "acme" or "com.acme"' }],
-  ['serviceName', { pattern: /\S/, expected: 'that is not blank' }],
-]);
+const variable = check.matching('a string of letters, digits and underscores', /^[A-Za-z_]\w*$/);
+const checkOptions: (options: unknown, path: string) => asserts options is TelemetryOptions = check.members({
+  envPrefix: variable,
+  sessionEnv: variable,
+  namespace: check.matching('a string such as "acme" or "com.acme"', /^[A-Za-z][\w-]*(\.[\w-]+)*$/),
+  serviceName: check.matching('a string that is not blank', /\S/),
+});
 
 /** Throws a `TypeError` that names the first wrong option. */
-export function readBranding(options: unknown): Branding {
-  if (typeof options !== 'object' || options === null) throw new TypeError('startTelemetry takes an options object.');
-  for (const [name, value] of Object.entries(options)) {
-    const rule = RULES.get(name);
-    if (!rule) {
-      const known = [...RULES.keys()].join(', ');
-      throw new TypeError(`startTelemetry has no option "${name}". It takes ${known}; variables set the rest.`);
-    }
-    if (value !== undefined && !(typeof value === 'string' && rule.pattern.test(value))) {
-      throw new TypeError(`The option "${name}" must be a string ${rule.expected}.`);
-    }
-  }
-  const given: TelemetryOptions = options;
+export function readBranding(given: unknown): Branding {
+  checkOptions(given, 'options');
   const envPrefix = (given.envPrefix ?? 'OTEL_MCP_').replace(/_?$/, '_');
   return { ...given, envPrefix, sessionEnv: given.sessionEnv ?? `${envPrefix}SESSION_ID` };
 }

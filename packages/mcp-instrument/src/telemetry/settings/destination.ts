@@ -1,5 +1,5 @@
 import { warnOnce } from '../../diagnostics.js';
-import type { Destination } from '../otlp/messages.js';
+import type { Destination } from '../../platform/sender/messages.js';
 import type { Environment } from './environment.js';
 import { LONGEST_TIMER_MS } from './kinds.js';
 import type { Signal } from './table.js';

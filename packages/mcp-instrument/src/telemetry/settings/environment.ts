@@ -1,6 +1,6 @@
 import { warnOnce } from '../../diagnostics.js';
 import { processState } from '../../process-state.js';
-import { readVariable } from '../../variables.js';
+import { readVariable } from '../../platform/environment.js';
 import type { Branding } from './branding.js';
 import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
 

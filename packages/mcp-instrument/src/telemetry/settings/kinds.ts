@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { unquote } from '../../variables.js';
+import { unquote } from '../../platform/environment.js';
 
 /** A kind of value that a variable can hold. */
 export interface Kind<T> {

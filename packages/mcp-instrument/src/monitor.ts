@@ -1,0 +1,115 @@
+import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
+import { createRegistry, type EvictionReason, type Registry } from '@x/registry';
+import { observationStateOf, thrashSummaryOf } from '@x/trackers';
+import type { IntegrityReason, ObservationState, ThrashSummary, TrackerState } from '@x/trackers';
+import { Analyser } from './analyse/analyser.js';
+import { Instance } from './analyse/instance.js';
+import { noteKeylessServer } from './analyse/keyless.js';
+import { Names } from './analyse/names.js';
+import { connectionFacts } from './analyse/request-facts.js';
+import type { Config } from './config.js';
+import { guard, warnOnce } from './diagnostics.js';
+import { MonitoredRequest } from './monitored-request.js';
+import { processState } from './process-state.js';
+import type { Side } from './record.js';
+import type { Instruments } from './sinks/otel/instruments.js';
+import { measureSession } from './sinks/otel/metrics.js';
+import { currentProviders, type Providers } from './sinks/otel/providers.js';
+import type { Catalog } from './tap/wire/catalog.js';
+import type { Observed, Observer, TransportTraits, WireRequest } from './tap/wire/exchange.js';
+
+const newInstance = () => new Instance();
+
+let labels: { readonly instruments: Instruments | undefined; readonly names: Names } | undefined;
+
+/** The caps on labels protect one meter provider's series, so they start afresh with a new provider. */
+function namesFor({ instruments }: Providers): Names {
+  if (!labels || labels.instruments !== instruments) labels = { instruments, names: new Names() };
+  return labels.names;
+}
+
+/** What one server or client reports to. It joins a source to analyse and the sinks, and answers for the state. */
+export class Monitor implements Observer {
+  readonly #config: Config;
+  readonly #role: Side;
+  /** Without a key there is none, and the state is this monitor's own. */
+  readonly #keyed: { readonly registry: Registry; readonly key: string } | undefined;
+  #own: Instance | undefined;
+  #sawHttp = false;
+
+  constructor(config: Config, role: Side) {
+    const { instanceKey: key, options } = config;
+    this.#config = config;
+    this.#role = role;
+    if (key === undefined || options.enabled === false) return;
+    const registry = options.registry ?? (processState.registry ??= createRegistry());
+    // A gateway's server and clients may take one key from the environment. Keys are trimmed, so a space parts them.
+    this.#keyed = { registry, key: role === 'client' ? ` ${key}` : key };
+    guard('options.registry', () => this.#instance());
+  }
+
+  catalogOf(side: Side, serverName: string | undefined): Catalog {
+    return this.#instance().catalogOf(side === 'client' ? serverName : undefined);
+  }
+
+  begin(request: WireRequest): Observed {
+    if (!this.#keyed && !this.#sawHttp && request.transport.kind === 'http') {
+      this.#sawHttp = true;
+      if (!request.transport.singlePeer && request.sessionId === undefined) noteKeylessServer(request.serverName);
+    }
+    const providers = currentProviders();
+    const analyser = new Analyser(this.#config, request, this.#instance(), namesFor(providers));
+    return new MonitoredRequest(analyser, providers, this.#config.options);
+  }
+
+  sessionEnded(transport: TransportTraits, protocolVersion: string | undefined, durationMs: number): void {
+    const instruments = this.#instruments();
+    if (!instruments) return;
+    const connection = connectionFacts(transport, protocolVersion, namesFor(currentProviders()));
+    guard('The meter provider', () => measureSession(instruments, { side: this.#role, connection, durationMs }));
+  }
+
+  thrashSummary(): ThrashSummary {
+    return thrashSummaryOf(this.#peek(), Date.now());
+  }
+
+  observationState(): ObservationState {
+    const state = this.#peek();
+    const { tracer, logger = this.#config.options.loggerProvider } = currentProviders();
+    const exporting = processState.exporters?.health();
+    const reasons = new Set<IntegrityReason>();
+    if (!tracer && !logger && !this.#instruments() && processState.sinks.size === 0) reasons.add('no_provider');
+    if (exporting === 'failing') reasons.add('export_failing');
+    const trouble = state.store.trouble();
+    if (trouble) reasons.add(trouble);
+    if (this.#keyed?.registry.wasPushedOut(this.#keyed.key)) reasons.add('state_evicted');
+    return observationStateOf(state, [...reasons], exporting === 'ok');
+  }
+
+  /** Looked up for each request, which renews the key, and lets an evicted one start afresh. */
+  #instance(): Instance {
+    return this.#keyed
+      ? this.#keyed.registry.use(this.#keyed.key, newInstance, this.#evicted)
+      : (this.#own ??= newInstance());
+  }
+
+  /** Gives the trackers' state without renewing its key. */
+  #peek(): TrackerState {
+    const instance = (this.#keyed ? this.#keyed.registry.peek(this.#keyed.key) : this.#own) as Instance | undefined;
+    return (instance ?? newInstance()).trackerState(this.#config.options.store);
+  }
+
+  #instruments(): Instruments | undefined {
+    return this.#config.options.enableMetrics === false ? undefined : currentProviders().instruments;
+  }
+
+  readonly #evicted = (reason: EvictionReason): void => {
+    this.#instruments()?.count('mcp.registry.evictions', 1, { [A.EVICTION_REASON]: reason });
+    if (reason !== 'cap') return;
+    warnOnce(
+      'OTEL_MCP_KEY_EVICTED',
+      'The registry is full and dropped the state of an instanceKey. A key should name a server, not a request or ' +
+        'a user; for more keys, pass registry: createRegistry({ maxKeys }).',
+    );
+  };
+}

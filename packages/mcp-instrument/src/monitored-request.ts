@@ -1,0 +1,56 @@
+import type { ContextManager } from '@opentelemetry/api';
+import type { Analyser } from './analyse/analyser.js';
+import { Delivery } from './delivery.js';
+import { guard, reportFault } from './diagnostics.js';
+import type { InstrumentOptions } from './options.js';
+import { carrierOf } from './sinks/otel/parent.js';
+import type { Providers } from './sinks/otel/providers.js';
+import { RequestSignals } from './sinks/otel/request-signals.js';
+import type { Ending, Observed } from './tap/wire/exchange.js';
+
+/** Takes one request from its source through analyse to the sinks. */
+export class MonitoredRequest implements Observed {
+  readonly #analyser: Analyser;
+  readonly #signals: RequestSignals;
+  readonly #contexts: ContextManager | undefined;
+
+  constructor(analyser: Analyser, providers: Providers, options: InstrumentOptions) {
+    this.#analyser = analyser;
+    this.#signals = new RequestSignals(analyser.facts, providers, options);
+    this.#contexts = providers.contexts;
+  }
+
+  run<T>(work: () => T): T {
+    const { context } = this.#signals;
+    if (!context || !this.#contexts) return work();
+    // Whatever the context manager does, the work runs once and only its own error comes out.
+    let done: { value: T } | { error: unknown } | undefined;
+    try {
+      this.#contexts.with(context, function mcpInstrumentInContext() {
+        try {
+          done ??= { value: work() };
+        } catch (error) {
+          done = { error };
+        }
+      });
+    } catch {
+      reportFault('The context manager');
+    }
+    done ??= { value: work() };
+    if ('error' in done) throw done.error;
+    return done.value;
+  }
+
+  carrier(): Record<string, string> | undefined {
+    const { spanContext } = this.#signals;
+    return spanContext && carrierOf(spanContext);
+  }
+
+  end(ending: Ending): void {
+    const delivery = new Delivery(this.#analyser.facts, this.#signals);
+    guard('Analysing a request', () => {
+      const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);
+      delivery.write(record, findings);
+    });
+  }
+}

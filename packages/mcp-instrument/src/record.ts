@@ -1,0 +1,138 @@
+// What is known of a request, as plain data. It can be serialised, and holds no content that the host didn't ask for.
+import type { FailureIdentity, Finding } from '@x/trackers';
+
+/** `server` for a request that we received, `client` for one that we sent. */
+export type Side = 'server' | 'client';
+
+export type Outcome = 'success' | 'error' | 'cancelled' | 'pending';
+
+export type TaskStatus = 'completed' | 'failed' | 'cancelled';
+
+export type CallerSource = 'custom' | 'conversation' | 'session' | 'subject' | 'connection' | 'trace' | 'none';
+
+/** A valid W3C trace context. */
+export interface TraceParent {
+  readonly traceId: string;
+  readonly spanId: string;
+  readonly traceFlags: number;
+  readonly traceState: string | undefined;
+}
+
+/** What a request travelled over. Every member is safe as a label. */
+export interface ConnectionFacts {
+  readonly transport: 'stdio' | 'http' | 'other';
+  readonly protocolVersion: string | undefined;
+  /** Where a client sends its HTTP requests. */
+  readonly serverAddress: string | undefined;
+  readonly serverPort: number | undefined;
+}
+
+/** The ids by which a client's own logs know a request. */
+export interface ClientIds {
+  readonly callId: string | undefined;
+  /** Two keys of `_meta` gave different call ids, so there is none. */
+  readonly conflict: true | undefined;
+  readonly sessionId: string | undefined;
+  readonly threadId: string | undefined;
+  readonly turnId: string | undefined;
+  readonly itemId: string | undefined;
+}
+
+/** What is known when a request opens. */
+export interface RequestFacts {
+  readonly side: Side;
+  /** `method` and `target` are safe as labels: a name that the server doesn't have is `_OTHER`. */
+  readonly method: string;
+  readonly targetKind: 'tool' | 'prompt' | undefined;
+  readonly target: string | undefined;
+  /** It stays open by design, so its duration is no latency. */
+  readonly stream: boolean;
+  readonly id: string;
+  readonly sessionId: string | undefined;
+  readonly connection: ConnectionFacts;
+  /** Only for tool calls. */
+  readonly callerSource: CallerSource | undefined;
+  readonly clientIds: ClientIds | undefined;
+  /** The trace contexts that came in the HTTP header and in `_meta`. */
+  readonly headerParent: TraceParent | undefined;
+  readonly metaParent: TraceParent | undefined;
+  /** Milliseconds since 1970. */
+  readonly startedAt: number;
+  /** Only by `capture`. */
+  readonly arguments: string | undefined;
+  readonly resourceUri: string | undefined;
+}
+
+/** A row of the table of failures. */
+export interface FailureKind {
+  /** The stage that failed. */
+  readonly channel: 'execution' | 'protocol.input' | 'protocol.output' | 'protocol.not_found' | 'protocol.other';
+  readonly origin: 'thrown' | 'tool_error' | 'transport';
+  /** The request never reached a handler's own work, so it does not count against a tool. */
+  readonly callersMistake: boolean;
+}
+
+/** A failure in the terms of OpenTelemetry's exception event. */
+export interface ExceptionFacts {
+  readonly type: string;
+  /** Both only by `errorRecording`. */
+  readonly message?: string;
+  readonly stack?: string;
+}
+
+/** How a request, or the task that it polled, failed. */
+export interface Failure {
+  readonly kind: FailureKind;
+  /** Absent if fingerprinting is off. */
+  readonly identity: FailureIdentity | undefined;
+  /** Absent where nothing was thrown on this side, unless `errorRecording` asks for the text. */
+  readonly exception: ExceptionFacts | undefined;
+}
+
+/** What a tool call used, and its price. */
+export interface Spend {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** The model's name if it is well-formed, and what labels may call it. */
+  readonly model: string | undefined;
+  readonly modelLabel: string;
+  readonly pricing: 'known' | 'user_override' | 'unknown';
+  readonly usd: number | undefined;
+}
+
+/** What came to light after a request's record had gone to the sinks. */
+export interface Addendum {
+  readonly request: RequestFacts;
+  /** The label of the tool that was called, or whose task was polled. */
+  readonly tool: string | undefined;
+  readonly spend: Spend | undefined;
+  readonly findings: readonly Finding[];
+}
+
+/** All that is known of a request that has ended. */
+export interface RequestRecord extends Addendum {
+  readonly outcome: Outcome;
+  readonly durationMs: number;
+  /** The JSON-RPC error code. This and `errorType` are safe as labels. */
+  readonly statusCode: string | undefined;
+  /** Set where the request is an error of this side. */
+  readonly errorType: string | undefined;
+  readonly failure: Failure | undefined;
+  /** On the first poll that shows how a task ended. */
+  readonly taskStatus: TaskStatus | undefined;
+  /** Only by `capture`. */
+  readonly result: string | undefined;
+}
+
+/** A session that has ended. */
+export interface SessionRecord {
+  readonly side: Side;
+  readonly connection: ConnectionFacts;
+  readonly durationMs: number;
+}
+
+/** Where records go. A sink sees no tracker state, and has no way to change a request or a verdict. */
+export interface Sink {
+  write(record: RequestRecord): void;
+  amend(addendum: Addendum): void;
+}

@@ -1,0 +1,68 @@
+import type { Attributes, Counter, Histogram, Meter } from '@opentelemetry/api';
+import { COLLECTION_HOOK, COUNTERS, DURATION_BUCKETS, HISTOGRAMS } from '@x/otel-attributes';
+import type { CounterName, HistogramName, Labels } from '@x/otel-attributes';
+import { guard } from '../../diagnostics.js';
+
+/** A tree with one level for each label value. A node holds what was counted for the path that leads to it. */
+interface Sums {
+  next?: Map<unknown, Sums>;
+  series?: { readonly name: CounterName; readonly labels: Attributes; amount: number };
+}
+
+const MAX_HELD_DURATIONS = 64;
+
+/**
+ * The instruments of one meter provider. The SDK sorts and serialises labels on each call, which is far quicker in a
+ * batch. So measurements are held here, and handed over just before a reader collects.
+ */
+export class Instruments {
+  readonly #histograms = {} as Record<HistogramName, Histogram>;
+  readonly #counters = {} as Record<CounterName, Counter>;
+  readonly #durations: { readonly name: HistogramName; readonly seconds: number; readonly labels: Attributes }[] = [];
+  readonly #series: NonNullable<Sums['series']>[] = [];
+  #sums: Sums = {};
+
+  constructor(meter: Meter) {
+    const advice = { explicitBucketBoundaries: [...DURATION_BUCKETS] };
+    for (const [name, { description }] of Object.entries(HISTOGRAMS)) {
+      this.#histograms[name as HistogramName] = meter.createHistogram(name, { description, unit: 's', advice });
+    }
+    for (const [name, { description, unit }] of Object.entries(COUNTERS)) {
+      this.#counters[name as CounterName] = meter.createCounter(name, { description, unit });
+    }
+    // Observable counters would be as quick, but a view that drops a label makes their series overwrite each other.
+    meter.createObservableGauge(COLLECTION_HOOK).addCallback(() => {
+      guard('The meter provider', () => this.#handOverDurations());
+      guard('The meter provider', () => this.#handOverCounts());
+    });
+  }
+
+  record<Name extends HistogramName>(name: Name, seconds: number, labels: Labels<Name>): void {
+    if (this.#durations.push({ name, seconds, labels }) >= MAX_HELD_DURATIONS) this.#handOverDurations();
+  }
+
+  /** Each counter must always be given the same label keys, in the same order. */
+  count<Name extends CounterName>(name: Name, amount: number, labels: Labels<Name>): void {
+    let node = childOf(this.#sums, name);
+    const values: Attributes = labels;
+    for (const key in values) node = childOf(node, values[key]);
+    if (node.series) node.series.amount += amount;
+    else this.#series.push((node.series = { name, labels, amount }));
+  }
+
+  #handOverDurations(): void {
+    for (const { name, seconds, labels } of this.#durations.splice(0)) this.#histograms[name].record(seconds, labels);
+  }
+
+  #handOverCounts(): void {
+    this.#sums = {};
+    for (const { name, amount, labels } of this.#series.splice(0)) this.#counters[name].add(amount, labels);
+  }
+}
+
+function childOf(node: Sums, value: unknown): Sums {
+  node.next ??= new Map();
+  let child = node.next.get(value);
+  if (!child) node.next.set(value, (child = {}));
+  return child;
+}

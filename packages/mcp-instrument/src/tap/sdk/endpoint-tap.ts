@@ -1,0 +1,92 @@
+import { guard } from '../../diagnostics.js';
+import type { Side } from '../../record.js';
+import type { Source } from '../wire/connection.js';
+import type { Observer, TargetKind } from '../wire/exchange.js';
+import type { Insider } from '../wire/session.js';
+import {
+  hasHandler,
+  muteBuiltInTracing,
+  offers,
+  serverNameOf,
+  watchHandlers,
+  watchTools,
+  type FindWatch,
+  type HighLevelServer,
+} from './private-members.js';
+import type { Endpoint, Transport } from './public-members.js';
+import { TappedConnection } from './tapped-connection.js';
+import { tapTransport } from './transport.js';
+
+/** Watches one server or client over all the transports that it connects to. */
+export class EndpointTap implements Source, Insider {
+  observer: Observer | undefined;
+  readonly insider: Insider = this;
+  /** Whether the requests that it sends get trace context. */
+  readonly #propagates: boolean;
+  readonly #endpoint: Endpoint;
+  #highLevel: HighLevelServer | undefined;
+  #connection: TappedConnection | undefined;
+  readonly #find: FindWatch = (id, signal) => this.#connection?.watchOf(id, signal);
+
+  constructor(
+    endpoint: Endpoint,
+    readonly role: Side,
+  ) {
+    this.#endpoint = endpoint;
+    // A bare server sends no trace context, unless its own tracing is on.
+    this.#propagates = muteBuiltInTracing(endpoint) || role === 'client';
+    watchHandlers(endpoint, () => this.#connection?.delivering?.handler);
+
+    const { connect } = endpoint;
+    endpoint.connect = (transport, ...rest) => {
+      this.watch(transport);
+      return connect.call(endpoint, transport, ...rest);
+    };
+    if (role === 'client') {
+      const { close } = endpoint;
+      endpoint.close = () => {
+        if (this.#connection) this.#connection.leaving = true;
+        return close.call(endpoint);
+      };
+    }
+    if (endpoint.transport) this.watch(endpoint.transport);
+  }
+
+  /** Also looks inside the `McpServer` that owns the endpoint. */
+  adopt(server: HighLevelServer): void {
+    if (this.#highLevel) return;
+    this.#highLevel = server;
+    watchTools(server, this.#find);
+  }
+
+  /** Taps a transport that is connected or about to be. */
+  watch(transport: Transport): void {
+    guard('Tapping a transport', () =>
+      tapTransport(transport, () => {
+        const tapped = this.#connection?.transport === transport && !this.#connection.wire.closed;
+        if (tapped || this.#endpoint.transport !== transport) return undefined;
+        return (this.#connection = new TappedConnection(this, transport, this.#propagates));
+      }),
+    );
+  }
+
+  offers(kind: TargetKind, name: string): boolean | undefined {
+    return this.#highLevel && offers(this.#highLevel, kind, name, this.#find);
+  }
+
+  handles(method: string): boolean {
+    return hasHandler(this.#endpoint, method);
+  }
+
+  serverName(): string | undefined {
+    return serverNameOf(this.#endpoint);
+  }
+
+  protocolVersion(): string | undefined {
+    return this.#endpoint.getNegotiatedProtocolVersion?.();
+  }
+
+  clientCapabilities(): unknown {
+    return this.#endpoint.getClientCapabilities?.();
+  }
+}

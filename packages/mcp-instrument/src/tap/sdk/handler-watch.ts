@@ -1,0 +1,80 @@
+import type { HandlerFacts } from '../wire/exchange.js';
+import type { Handler } from './public-members.js';
+
+/** The handler of a request, or inside it the callback of an `McpServer`'s tool. */
+type Layer = 'handler' | 'tool';
+
+let finishedHandlers = 0;
+
+/** The SDK's error for each result that failed its output schema. */
+export const outputErrors = new WeakMap<object, unknown>();
+
+/**
+ * What happened to a request inside the SDK, before errors were flattened into a reply.
+ * Listening to a promise has a cost, so the layers' promises are only stored until `follow` is called.
+ */
+export class HandlerWatch implements HandlerFacts {
+  /** The request's abort signal, which is the one object that reaches a tool's callback unchanged. */
+  signal: object | undefined;
+  entered = false;
+  returned: unknown;
+  thrown: HandlerFacts['thrown'];
+  /** When the handler finished, as a serial number. It pairs replies with requests that share an id. */
+  finished = Infinity;
+  /** Called when the handler throws `null` or `undefined`, to which the SDKs send no reply. */
+  onUnanswerable: (() => void) | undefined;
+  #following = false;
+  #handler: unknown;
+  #tool: unknown;
+
+  /**
+   * Wraps a layer, whose caller gets the very value, promise or error. It adds one stack frame, whose name marks it
+   * as ours. `watchOf` is given the layer's last argument, which is the request's context.
+   */
+  static around(layer: Layer, work: Handler, watchOf: (context: unknown) => HandlerWatch | undefined): Handler {
+    return function mcpInstrumentLayer(this: unknown, ...args) {
+      const watch = watchOf(args[args.length - 1]);
+      if (!watch) return work.apply(this, args);
+      if (layer === 'tool') watch.entered = true;
+      let value;
+      try {
+        value = work.apply(this, args);
+      } catch (error) {
+        watch.#threw(layer, error, true);
+        throw error;
+      }
+      if (watch.#following) watch.#listen(layer, value);
+      else if (layer === 'tool') watch.#tool = value;
+      else watch.#handler = value;
+      return value;
+    };
+  }
+
+  get outputError(): unknown {
+    return outputErrors.get(this.returned as object);
+  }
+
+  /** Starts to listen to the layers' promises. Of a layer that has ended, the outcome is known one microtask later. */
+  follow(): void {
+    if (this.#following) return;
+    this.#following = true;
+    if (this.entered) this.#listen('tool', this.#tool);
+    if (this.#handler) this.#listen('handler', this.#handler);
+  }
+
+  #listen(layer: Layer, value: unknown): void {
+    const returned = (result: unknown) => {
+      if (layer === 'tool') this.returned = result;
+      else this.finished = finishedHandlers++;
+    };
+    if (value instanceof Promise) value.then(returned, (error: unknown) => this.#threw(layer, error, false));
+    else returned(value);
+  }
+
+  #threw(by: Layer, error: unknown, early: boolean): void {
+    this.thrown ??= { error, by, early };
+    if (by === 'tool') return;
+    this.finished = finishedHandlers++;
+    if (error === undefined || error === null) this.onUnanswerable?.();
+  }
+}

@@ -1,0 +1,138 @@
+// Everything that touches an SDK's private member. Each is feature-detected: without it we see less, and nothing breaks.
+import { isObject } from '../../json.js';
+import type { Side } from '../../record.js';
+import type { TransportTraits } from '../wire/exchange.js';
+import { HandlerWatch, outputErrors } from './handler-watch.js';
+import type { Endpoint, Handler, Transport } from './public-members.js';
+
+interface Registered {
+  readonly enabled?: boolean;
+  readonly outputSchema?: unknown;
+  callback?: Handler;
+}
+
+/** An `McpServer`. */
+export interface HighLevelServer {
+  readonly _registeredTools?: Record<string, Registered>;
+  readonly _registeredPrompts?: Record<string, Registered>;
+  executeToolHandler?: Handler;
+  validateToolOutput?: Handler;
+}
+
+interface PrivateEndpoint extends Endpoint {
+  readonly _requestHandlers?: Map<string, Handler>;
+  readonly _serverInfo?: { readonly name?: string };
+  _instrumentation?: unknown;
+}
+
+const watchedCallbacks = new WeakSet<Handler>();
+
+/** The last argument of a handler, as v1 and as v2 lay it out. */
+type HandlerContext = { requestId?: unknown; signal?: object; mcpReq?: { id?: unknown; signal?: object } } | undefined;
+
+const signalOf = (context: HandlerContext) => context?.mcpReq?.signal ?? context?.signal;
+
+/** Finds the open request that has this signal. Early 1.x gives no `id` to start from. */
+export type FindWatch = (id: unknown, signal: object) => HandlerWatch | undefined;
+
+/** Watches the handler that the SDK looks up while `delivering` gives a request's watch. */
+export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => HandlerWatch | undefined): void {
+  const handlers = endpoint._requestHandlers;
+  if (typeof handlers?.get !== 'function') return;
+  const get = handlers.get.bind(handlers);
+  handlers.get = (method) => {
+    const watch = delivering();
+    const handler = get(method) ?? (watch && endpoint.fallbackRequestHandler);
+    if (!watch || !handler) return handler;
+    return HandlerWatch.around('handler', handler, (context) => {
+      watch.signal = signalOf(context as HandlerContext);
+      return watch;
+    });
+  };
+}
+
+const watchedTool = (run: Handler, find: FindWatch): Handler =>
+  HandlerWatch.around('tool', run, (given) => {
+    const context = given as HandlerContext;
+    const signal = signalOf(context);
+    return signal && find(context?.mcpReq?.id ?? context?.requestId, signal);
+  });
+
+/** Keeps the errors that an `McpServer` turns into `isError` text. */
+export function watchTools(server: HighLevelServer, find: FindWatch): void {
+  const { executeToolHandler, validateToolOutput } = server;
+  if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler, find);
+  if (!validateToolOutput) return;
+  server.validateToolOutput = function mcpInstrumentOutput(this: unknown, ...args) {
+    const [tool, result] = args as [Registered | undefined, unknown];
+    const checked = validateToolOutput.apply(this, args);
+    if (tool?.outputSchema && isObject(result) && checked instanceof Promise) {
+      checked.catch((error: unknown) => outputErrors.set(result, error));
+    }
+    return checked;
+  };
+}
+
+/** Whether an `McpServer` offers a tool or prompt. */
+export function offers(
+  server: HighLevelServer,
+  kind: 'tool' | 'prompt',
+  name: string,
+  find: FindWatch,
+): boolean | undefined {
+  const registered = kind === 'tool' ? server._registeredTools : server._registeredPrompts;
+  if (!registered) return undefined;
+  const entry = Object.hasOwn(registered, name) ? registered[name] : undefined;
+  if (!entry) return hasNone(registered) ? undefined : false;
+  // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
+  if (kind === 'tool' && !server.executeToolHandler && entry.callback && !watchedCallbacks.has(entry.callback)) {
+    watchedCallbacks.add((entry.callback = watchedTool(entry.callback, find)));
+  }
+  return entry.enabled !== false;
+}
+
+// An `McpServer` with nothing registered may still serve tools through handlers set on its inner server.
+function hasNone(registered: object): boolean {
+  for (const _ in registered) return false;
+  return true;
+}
+
+export const hasHandler = (endpoint: PrivateEndpoint, method: string): boolean =>
+  endpoint._requestHandlers?.has(method) ?? false;
+
+export const serverNameOf = (endpoint: PrivateEndpoint): string | undefined =>
+  (endpoint._serverInfo ?? endpoint.getServerVersion?.())?.name;
+
+/** Turns off v2's own tracing, which would double each span and record error text. Says whether it was on. */
+export function muteBuiltInTracing(endpoint: PrivateEndpoint): boolean {
+  if (endpoint._instrumentation === undefined) return false;
+  endpoint._instrumentation = undefined;
+  return true;
+}
+
+/** Members that tell transports apart. Class names would not survive a minifier. */
+const TRANSPORT_MARKS = [
+  ['_stdin', 'stdio'],
+  ['_serverParams', 'stdio'],
+  ['_wire', 'stdio'],
+  ['handleRequest', 'http'],
+  ['handlePostMessage', 'http'],
+  ['_responseMode', 'http'],
+  ['_requestInit', 'http'],
+] as const;
+
+export function traitsOf(transport: Transport, role: Side): TransportTraits {
+  const kind = TRANSPORT_MARKS.find(([member]) => member in transport)?.[1] ?? 'other';
+  // An in-memory pair has one peer, although v2's declares a `sessionId`.
+  const pairwise = kind === 'other' && (!('sessionId' in transport) || '_otherTransport' in transport);
+  const { _url: url } = transport as { _url?: unknown };
+  return {
+    kind,
+    singlePeer: role === 'client' || kind === 'stdio' || pairwise,
+    url: kind === 'http' && url instanceof URL ? url : undefined,
+  };
+}
+
+/** The input of a stdio server, whose end v1 does not report as a close. */
+export const stdinOf = (transport: Transport): NodeJS.EventEmitter | undefined =>
+  (transport as { _stdin?: NodeJS.EventEmitter })._stdin;

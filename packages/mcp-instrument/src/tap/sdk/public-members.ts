@@ -1,0 +1,46 @@
+// The public members of the SDKs' objects that we use. No SDK is ever imported.
+import type { AuthInfo } from '@x/trackers';
+import type { Side } from '../../record.js';
+import type { Message } from '../wire/exchange.js';
+
+/** What a transport hands over beside a message: v1 has `requestInfo`, v2 has `request`. */
+export interface MessageExtra {
+  readonly authInfo?: AuthInfo;
+  readonly requestInfo?: { readonly headers?: Readonly<Record<string, string | string[] | undefined>> };
+  readonly request?: { readonly headers: Headers };
+}
+
+export interface SendOptions {
+  /** Over modern HTTP, a client cancels a request by aborting this. */
+  readonly requestSignal?: AbortSignal;
+}
+
+export interface Transport {
+  readonly sessionId?: string;
+  start: () => unknown;
+  send: (message: Message, options?: SendOptions) => unknown;
+  onmessage?: (message: Message, extra?: MessageExtra) => unknown;
+  onerror?: (error: unknown) => unknown;
+  onclose?: () => unknown;
+}
+
+export type Handler = (...args: unknown[]) => unknown;
+
+/** A low-level `Server`, or a `Client`. */
+export interface Endpoint {
+  readonly transport?: Transport;
+  readonly fallbackRequestHandler?: Handler;
+  connect: (transport: Transport, ...rest: unknown[]) => unknown;
+  close: () => unknown;
+  getClientCapabilities?(): unknown;
+  getNegotiatedProtocolVersion?(): string | undefined;
+  getServerVersion?(): { readonly name?: string } | undefined;
+}
+
+/** The method that only this role's class has. */
+const MARK: Record<Side, string> = { server: 'getClientCapabilities', client: 'getServerCapabilities' };
+
+export function isEndpoint(value: unknown, role: Side): value is Endpoint {
+  const members = value as Record<string, unknown> | null | undefined;
+  return typeof members?.connect === 'function' && typeof members[MARK[role]] === 'function';
+}

@@ -1,0 +1,106 @@
+import { Connection, type Source } from '../wire/connection.js';
+import type { HttpHeaders, Message } from '../wire/exchange.js';
+import type { OpenRequest } from '../wire/open-request.js';
+import { unanswerable } from '../wire/read-reply.js';
+import { HandlerWatch } from './handler-watch.js';
+import { stdinOf, traitsOf } from './private-members.js';
+import type { MessageExtra, Transport } from './public-members.js';
+
+export type WatchedRequest = OpenRequest<HandlerWatch>;
+
+/** Feeds an SDK transport's messages to a connection, and adds what happens to each request inside the SDK. */
+export class TappedConnection {
+  readonly wire: Connection<HandlerWatch>;
+  /** The request that the SDK is being handed right now. */
+  delivering: WatchedRequest | undefined;
+  /** The host has called the client's `close()`. */
+  leaving = false;
+  readonly #propagates: boolean;
+  readonly #onStdinEnd: (() => void) | undefined;
+
+  constructor(
+    source: Source,
+    readonly transport: Transport,
+    propagates: boolean,
+  ) {
+    this.wire = new Connection(source, traitsOf(transport, source.role));
+    this.#propagates = propagates;
+    stdinOf(transport)?.once('end', (this.#onStdinEnd = () => this.wire.endSession()));
+  }
+
+  watchOf(id: unknown, signal: object): HandlerWatch | undefined {
+    return this.wire.unanswered(id).find((open) => open.handler?.signal === signal)?.handler;
+  }
+
+  /** Reads a message from the peer. Gives the request that it opens, if it is one. */
+  received(message: Message, extra: MessageExtra | undefined): WatchedRequest | undefined {
+    const { sessionId } = this.transport;
+    const open = this.wire.received(message, {
+      headers: extra && headersOf(extra),
+      authInfo: extra?.authInfo,
+      sessionId,
+    });
+    if (!open) return undefined;
+    const watch = (open.handler = new HandlerWatch());
+    // An `McpServer` answers for its tools whatever they throw. Any other handler may leave a request unanswered.
+    if (open.request.targetKind !== 'tool' || !this.#isRegisteredTool(open)) {
+      watch.onUnanswerable = () => open.end(unanswerable(watch.thrown?.error, performance.now()));
+      watch.follow();
+    }
+    const sameId = this.wire.unanswered(open.id);
+    if (sameId.length > 1) for (const each of sameId.slice(-2)) each.handler?.follow();
+    return open;
+  }
+
+  /** Reads a request or notification of ours. Gives the request that it opens, if it is one. */
+  sending(message: Message): WatchedRequest | undefined {
+    return this.wire.sent(message, { headers: undefined, authInfo: undefined, sessionId: this.transport.sessionId });
+  }
+
+  /** The message as it goes out: a copy with trace context, where that is wanted. */
+  withTraceContext(open: WatchedRequest, message: Message): Message {
+    const carrier = this.#propagates ? open.observed.carrier() : undefined;
+    if (!carrier) return message;
+    const { params, meta } = open.request;
+    const _meta: Record<string, unknown> = meta ? Object.assign({ ...meta }, carrier) : carrier;
+    // A `tracestate` that was there belongs to the `traceparent` that has just been replaced.
+    if (meta?.tracestate !== undefined && !carrier.tracestate) delete _meta.tracestate;
+    return { ...message, params: { ...params, _meta } };
+  }
+
+  /** The request that a reply of ours answers. Replies go out in the order in which their handlers finish. */
+  answered({ id }: Message): WatchedRequest | undefined {
+    if (id === undefined) return undefined;
+    let open: WatchedRequest | undefined;
+    for (const each of this.wire.unanswered(id)) {
+      if (!open || each === this.delivering || finishOf(each) < finishOf(open)) open = each;
+    }
+    open?.stopAwaiting();
+    return open;
+  }
+
+  close(): void {
+    if (this.#onStdinEnd) stdinOf(this.transport)?.off('end', this.#onStdinEnd);
+    this.wire.close(this.leaving);
+  }
+
+  #isRegisteredTool({ request }: WatchedRequest): boolean {
+    return request.target !== undefined && this.wire.session.insider?.offers('tool', request.target) === true;
+  }
+}
+
+const finishOf = ({ handler }: WatchedRequest) => handler?.finished ?? Infinity;
+
+function headersOf({ request, requestInfo }: MessageExtra): HttpHeaders | undefined {
+  if (request) {
+    const { headers } = request;
+    return { get: (name) => headers.get(name) ?? undefined, all: () => Object.fromEntries(headers) };
+  }
+  const plain = requestInfo?.headers;
+  if (!plain) return undefined;
+  const get = (name: string) => plain[name]?.toString();
+  return {
+    get,
+    all: () => Object.fromEntries(Object.keys(plain).map((name) => [name.toLowerCase(), get(name) ?? ''])),
+  };
+}

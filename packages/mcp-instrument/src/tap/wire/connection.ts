@@ -1,0 +1,135 @@
+import { guard } from '../../diagnostics.js';
+import { isObject } from '../../json.js';
+import { processState } from '../../process-state.js';
+import type { Side } from '../../record.js';
+import { Awaiting } from './awaiting.js';
+import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits } from './exchange.js';
+import { isStream } from './methods.js';
+import { OpenRequest } from './open-request.js';
+import { readReply, unsent } from './read-reply.js';
+import { isRequest, readRequest, type RequestMessage } from './read-request.js';
+import { Session, type Insider } from './session.js';
+
+const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
+const NO_ENVELOPE: Envelope = {};
+
+/** The end of a connection for which we speak. */
+export interface Source {
+  readonly role: Side;
+  /** Without one, messages pass unseen. */
+  readonly observer: Observer | undefined;
+  readonly insider?: Insider;
+}
+
+/**
+ * Pairs the requests on one transport with their replies. It reads messages, and never sends or holds one.
+ * A source that sees only messages needs `received`, `sent` and `close`.
+ */
+export class Connection<Handler extends HandlerFacts = HandlerFacts> {
+  readonly session: Session;
+  closed = false;
+  readonly #source: Source;
+  readonly #received = new Awaiting<OpenRequest<Handler>>();
+  readonly #sent = new Awaiting<OpenRequest<Handler>>();
+  #endSession: (() => void) | undefined;
+  #lastVersion: string | undefined;
+
+  constructor(
+    source: Source,
+    readonly transport: TransportTraits,
+  ) {
+    this.#source = source;
+    this.session = new Session(source.insider);
+  }
+
+  /** Reads a message from the peer. Gives the request that it opens, if it is one. */
+  received(message: Message, envelope = NO_ENVELOPE): OpenRequest<Handler> | undefined {
+    if (isRequest(message)) return this.#open('server', message, envelope, this.#received);
+    this.#settle(message, this.#received, this.#sent);
+    return undefined;
+  }
+
+  /** Reads a message to the peer. Gives the request that it opens, if it is one. */
+  sent(message: Message, envelope = NO_ENVELOPE): OpenRequest<Handler> | undefined {
+    if (isRequest(message)) return this.#open('client', message, envelope, this.#sent);
+    this.#settle(message, this.#sent, this.#received);
+    return undefined;
+  }
+
+  /** The peer's requests that wait for our reply, oldest first: those with this id, or without an id all of them. */
+  unanswered(id?: unknown): readonly OpenRequest<Handler>[] {
+    return id === undefined ? this.#received.all() : this.#received.withId(id);
+  }
+
+  /** Says how a reply ends its request, and learns what it tells about the server. */
+  readReply({ request, handler }: OpenRequest, reply: Message, endedAt: number): Ending {
+    const read = () => {
+      const ending = readReply(request, reply, handler, endedAt);
+      const { result } = ending;
+      if (!result) return ending;
+      const { side, method, params, serverName } = request;
+      this.session.learn(method, params, result);
+      if (method === 'tools/list' || method === 'prompts/list') {
+        this.#source.observer?.catalogOf(side, serverName).learn(method === 'tools/list' ? 'tool' : 'prompt', result);
+      }
+      return ending;
+    };
+    return guard('Reading a reply', read) ?? { outcome: 'success', endedAt };
+  }
+
+  /** Ends all that is open. `wanted` says that our own side chose to close. */
+  close(wanted = false): void {
+    this.closed = true;
+    for (const open of this.#received.all()) open.cancel();
+    // A server that goes away in the middle of a call has failed that call.
+    const cutOff = this.#source.role === 'client' && !wanted;
+    for (const open of this.#sent.all()) {
+      if (cutOff && !isStream(open.request.method)) open.end(unsent(CONNECTION_CLOSED, performance.now()));
+      else open.cancel();
+    }
+    this.endSession();
+  }
+
+  /** Reports the session's length, once. Requests that are still open may yet be answered. */
+  endSession(): void {
+    this.#endSession?.();
+  }
+
+  /** Reads a notification, which may cancel a request of its sender, or a reply to a request of the other end. */
+  #settle(message: Message, senders: Awaiting<OpenRequest>, others: Awaiting<OpenRequest>): void {
+    const { id, method, params } = message;
+    if (method === undefined) {
+      const open = others.withId(id)[0];
+      open?.end(this.readReply(open, message, performance.now()));
+    } else if (method === 'notifications/cancelled' && isObject(params)) {
+      // Of two requests with one id, the SDKs abort the later.
+      senders.withId(params.requestId).at(-1)?.cancel();
+    }
+  }
+
+  #open(side: Side, message: RequestMessage, envelope: Envelope, awaiting: Awaiting<OpenRequest<Handler>>) {
+    const { observer } = this.#source;
+    if (!observer) return undefined;
+    const request = readRequest(side, message, envelope, this, observer);
+    this.#lastVersion = request.protocolVersion;
+    // One POST to a stateless server is no session, and neither is a look at what a server offers.
+    if (!this.#endSession && request.method !== 'server/discover') {
+      if (request.transport.singlePeer || request.sessionId) this.#startSession(observer, request.startedAt);
+    }
+    return new OpenRequest<Handler>(request, observer.begin(request), awaiting);
+  }
+
+  #startSession(observer: Observer, startedAt: number): void {
+    let ended = false;
+    const end = () => {
+      if (ended) return;
+      ended = true;
+      processState.beforeExit.delete(end);
+      const version = this.session.agreedVersion ?? this.#lastVersion;
+      observer.sessionEnded(this.transport, version, performance.now() - startedAt);
+    };
+    this.#endSession = end;
+    // Other transports may be dropped without a close, and would then stay in this set for ever.
+    if (this.transport.kind === 'stdio') processState.beforeExit.add(end);
+  }
+}

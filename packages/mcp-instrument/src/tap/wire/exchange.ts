@@ -1,0 +1,126 @@
+// A request and its ending as the wire shows them. These hold content, and go no further than analyse.
+import type { AuthInfo } from '@x/trackers';
+import type { JsonObject } from '../../json.js';
+import type { ConnectionFacts, FailureKind, Outcome, Side, TaskStatus } from '../../record.js';
+import type { Catalog } from './catalog.js';
+
+/** Any JSON-RPC message, before it has been checked. */
+export interface Message {
+  readonly id?: unknown;
+  readonly method?: unknown;
+  readonly params?: unknown;
+  readonly result?: unknown;
+  readonly error?: unknown;
+}
+
+/** The headers of the HTTP request that carried a message. */
+export interface HttpHeaders {
+  /** `name` is in lower case. */
+  get(name: string): string | undefined;
+  all(): Record<string, string>;
+}
+
+/** What came with a message. */
+export interface Envelope {
+  readonly headers?: HttpHeaders | undefined;
+  readonly authInfo?: AuthInfo | undefined;
+  readonly sessionId?: string | undefined;
+}
+
+/** What holds for every message of one transport. */
+export interface TransportTraits {
+  readonly kind: ConnectionFacts['transport'];
+  /** Only one peer can be at the other end. */
+  readonly singlePeer: boolean;
+  /** Where a client sends its HTTP requests. */
+  readonly url?: URL | undefined;
+}
+
+export type TargetKind = 'tool' | 'prompt';
+
+/** One request, the same for every source, transport and direction. */
+export interface WireRequest {
+  readonly side: Side;
+  readonly transport: TransportTraits;
+  readonly id: string | number;
+  readonly method: string;
+  /** The method is a standard one or has a handler here. */
+  readonly methodKnown: boolean;
+  readonly params: JsonObject;
+  readonly meta: JsonObject | undefined;
+  readonly targetKind: TargetKind | undefined;
+  /** The tool or prompt that it names. */
+  readonly target: string | undefined;
+  /** Whether the server has that tool or prompt, if anyone can tell yet. */
+  readonly targetKnown: boolean | undefined;
+  readonly headers: HttpHeaders | undefined;
+  readonly authInfo: AuthInfo | undefined;
+  readonly sessionId: string | undefined;
+  readonly protocolVersion: string | undefined;
+  /** On a `tools/list` that we received: what the client says it can do. Servers may choose their tools by that. */
+  readonly clientCapabilities: unknown;
+  /** The name that the server gives itself. */
+  readonly serverName: string | undefined;
+  /** On the `performance.now()` clock, as is `Ending.endedAt`. */
+  readonly startedAt: number;
+}
+
+/** The best evidence of a failure: the thrown value, else the result or the JSON-RPC error. */
+export interface Evidence {
+  readonly kind: FailureKind;
+  readonly value: unknown;
+}
+
+/** What a reply says of a task. */
+export interface TaskNews {
+  readonly id: string;
+  /** Absent while the task runs, or until its result shows whether it is an error. */
+  readonly status?: TaskStatus | undefined;
+  readonly result?: JsonObject | undefined;
+  readonly evidence?: Evidence | undefined;
+}
+
+/** How a request ended. */
+export interface Ending {
+  readonly outcome: Outcome;
+  readonly endedAt: number;
+  /** Absent unless the reply holds a readable result. */
+  readonly result?: JsonObject | undefined;
+  readonly evidence?: Evidence | undefined;
+  /** The JSON-RPC error code. */
+  readonly code?: number | undefined;
+  /** Set where the request is an error of this side. */
+  readonly errorType?: string | undefined;
+  /** On a tool call that starts a task, and on each poll of one. */
+  readonly task?: TaskNews | undefined;
+}
+
+/** What only the process that ran a request's handler can know. */
+export interface HandlerFacts {
+  /** The tool's own callback was reached. */
+  readonly entered: boolean;
+  /** What that callback returned. */
+  readonly returned: unknown;
+  /** The SDK's error for a result that failed its output schema. */
+  readonly outputError: unknown;
+  /** The innermost error. It is `early` if it was thrown in place of returning a promise. */
+  readonly thrown: { readonly error: unknown; readonly by: 'handler' | 'tool'; readonly early: boolean } | undefined;
+}
+
+/** A request under observation. None of its members throws, except for what `work` throws. */
+export interface Observed {
+  /** Runs the source's work with the request's span active. */
+  run<T>(work: () => T): T;
+  /** The `_meta` keys that carry its trace context to the peer. */
+  carrier(): Record<string, string> | undefined;
+  /** Called exactly once. */
+  end(ending: Ending): void;
+}
+
+/** What a connection reports to. */
+export interface Observer {
+  /** What a server has listed. It outlives the connection, which on stateless HTTP carries one request. */
+  catalogOf(side: Side, serverName: string | undefined): Catalog;
+  begin(request: WireRequest): Observed;
+  sessionEnded(transport: TransportTraits, protocolVersion: string | undefined, durationMs: number): void;
+}

@@ -1,0 +1,80 @@
+import { processState } from '../../process-state.js';
+import type { Awaiting } from './awaiting.js';
+import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
+import { isStream } from './methods.js';
+
+const MAX_AGE_MS = 3_600_000;
+const MAX_OPEN = 10_000;
+const SWEEP_EVERY_MS = 60_000;
+
+// Some requests get neither a reply nor a close. All are listed here, oldest first, so that none stays forever.
+let oldest: OpenRequest | undefined;
+let newest: OpenRequest | undefined;
+let count = 0;
+let nextSweep = 0;
+
+/** A request that has not ended. Whatever ends it first wins. */
+export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
+  readonly id: unknown;
+  /** Set by a source that can see inside the request's handler. */
+  handler: Handler | undefined;
+  #ended = false;
+  #older: OpenRequest | undefined;
+  #newer: OpenRequest | undefined;
+  readonly #awaiting: Awaiting<OpenRequest<Handler>>;
+
+  constructor(
+    readonly request: WireRequest,
+    readonly observed: Observed,
+    awaiting: Awaiting<OpenRequest<Handler>>,
+  ) {
+    if (request.startedAt >= nextSweep) OpenRequest.sweep(request.startedAt);
+    if (count >= MAX_OPEN) oldest?.cancel();
+    this.#awaiting = awaiting;
+    this.id = request.id;
+    awaiting.add(this);
+    OpenRequest.#append(this);
+  }
+
+  static #append(open: OpenRequest): void {
+    open.#older = newest;
+    if (newest) newest.#newer = open;
+    oldest ??= open;
+    newest = open;
+    count++;
+  }
+
+  /** Ends the requests that are an hour old, and with `Infinity` all of them. It runs on traffic, not on a timer. */
+  static sweep(now: number): void {
+    if (now < Infinity) nextSweep = now + SWEEP_EVERY_MS;
+    for (let open = oldest; open && now - open.request.startedAt >= MAX_AGE_MS;) {
+      const next: OpenRequest | undefined = open.#newer;
+      if (now === Infinity || !isStream(open.request.method)) open.cancel();
+      open = next;
+    }
+  }
+
+  /** From now on no reply, cancellation or close of its connection concerns it. */
+  stopAwaiting(): void {
+    this.#awaiting.remove(this);
+  }
+
+  cancel(): void {
+    this.end({ outcome: 'cancelled', endedAt: performance.now() });
+  }
+
+  end(ending: Ending): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    this.stopAwaiting();
+    if (this.#older) this.#older.#newer = this.#newer;
+    else oldest = this.#newer;
+    if (this.#newer) this.#newer.#older = this.#older;
+    else newest = this.#older;
+    this.#older = this.#newer = undefined;
+    count--;
+    this.observed.end(ending);
+  }
+}
+
+processState.beforeExit.add(() => OpenRequest.sweep(Infinity));

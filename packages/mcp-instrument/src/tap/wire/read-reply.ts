@@ -1,0 +1,160 @@
+import { isObject, type JsonObject } from '../../json.js';
+import type { FailureKind } from '../../record.js';
+import type { Ending, Evidence, HandlerFacts, Message, WireRequest } from './exchange.js';
+import { FAILURES } from './failure-kinds.js';
+import { polledTask, startedTask } from './read-task.js';
+
+const METHOD_NOT_FOUND = -32601;
+const INVALID_PARAMS = -32602;
+const RESOURCE_NOT_FOUND = -32002;
+const URL_ELICITATION_REQUIRED = -32042;
+const CALLER_MISTAKES: ReadonlySet<unknown> = new Set([-32700, -32600, INVALID_PARAMS]);
+
+const SDK_PREFIX = /^(?:Error: |MCP error -\d+: )+/;
+
+/** What SDKs say when they, and not a handler, refuse a request. The first match wins. */
+const WORDINGS: readonly (readonly [RegExp, FailureKind])[] = [
+  [/^(?:Input validation error|Invalid arguments for tool )/, FAILURES.badArguments],
+  [/^(?:Output validation error|Invalid (?:tools\/call|task creation) result)/, FAILURES.badResult],
+  [/^Invalid (?:params for [\w/]+:|tools\/call request|arguments for prompt )/, FAILURES.badRequest],
+  [/^Tool \S+ requires task augmentation/, FAILURES.badRequest],
+];
+
+/** How servers in any language say that they lack a tool or prompt. The groups are which of the two, and its name. */
+const MISSING = [
+  /^(?:unknown|no such) (tool|prompt)(?: name)?\b(.*)/i,
+  /^(tool|prompt)\b:?(?: (?!is |was )([^\s:]+))?(?: is| was)? (?:not found|disabled)\b/i,
+];
+
+const headOf = (text: unknown) => (typeof text === 'string' ? text.slice(0, 400).replace(SDK_PREFIX, '') : '');
+
+function kindByWording(request: WireRequest, text: unknown): FailureKind | undefined {
+  const head = headOf(text);
+  return saysMissing(request, head) ? FAILURES.notFound : WORDINGS.find(([wording]) => wording.test(head))?.[1];
+}
+
+/** "Prompt 7 not found" from a tool that looks prompts up is that tool's own failure, and does not count. */
+function saysMissing({ targetKind, target = '', targetKnown }: WireRequest, head: string): boolean {
+  if (!targetKind || targetKnown) return false;
+  // A name that holds spaces or colons is replaced first, so that the patterns can take it as one word.
+  const text = /[\s:]/.test(target) ? head.replace(target, '*') : head;
+  return MISSING.some((wording) => {
+    const [, kind, name = ''] = wording.exec(text) ?? [];
+    return kind?.toLowerCase() === targetKind && (!/\w/.test(name) || name.includes(target));
+  });
+}
+
+/** One value for all unknown names, so that what a caller makes up is never part of a fingerprint. */
+function notFound(what: string, code = INVALID_PARAMS): Evidence {
+  return { kind: FAILURES.notFound, value: { code, message: `Unknown ${what}` } };
+}
+
+/** Whether reading this reply needs to know what happened inside the SDK. */
+export const mayBeFailure = ({ result }: Message): boolean => !isObject(result) || result.isError === true;
+
+/** Says how a reply ends its request. `handler` is absent where only the messages can be seen. */
+export function readReply(
+  request: WireRequest,
+  reply: Message,
+  handler: HandlerFacts | undefined,
+  endedAt: number,
+): Ending {
+  if (isObject(reply.error)) return readError(request, reply.error, handler, endedAt);
+  const { result } = reply;
+  if (!isObject(result)) return { outcome: 'success', endedAt };
+  if (result.isError === true && request.targetKind === 'tool') {
+    return {
+      outcome: 'error',
+      endedAt,
+      result,
+      evidence: toolFailure(request, result, handler),
+      errorType: 'tool_error',
+    };
+  }
+  const unfinished =
+    (result.resultType ?? 'complete') !== 'complete' || (isObject(result.task) && request.params.task !== undefined);
+  const polled = request.method.startsWith('tasks/') ? polledTask(request, result) : undefined;
+  if (!unfinished) return { outcome: 'success', endedAt, result, task: polled };
+  return { outcome: 'pending', endedAt, result, task: polled ?? startedTask(result) };
+}
+
+function toolFailure(request: WireRequest, result: JsonObject, handler: HandlerFacts | undefined): Evidence {
+  if (handler?.thrown) return { kind: FAILURES.threw, value: handler.thrown.error };
+  const first: unknown = Array.isArray(result.content) ? result.content[0] : undefined;
+  const text = isObject(first) ? first.text : undefined;
+  let kind: FailureKind;
+  if (handler?.entered) {
+    const { returned } = handler;
+    kind = isObject(returned) && returned.isError ? FAILURES.returned : FAILURES.badResult;
+  } else {
+    kind = kindByWording(request, text) ?? FAILURES.returned;
+  }
+  if (kind === FAILURES.notFound) return notFound('tool');
+  if (kind.origin === 'tool_error') return { kind, value: result };
+  return { kind, value: handler?.outputError ?? { code: INVALID_PARAMS, message: text } };
+}
+
+function readError(
+  request: WireRequest,
+  error: JsonObject,
+  handler: HandlerFacts | undefined,
+  endedAt: number,
+): Ending {
+  const code = Number.isSafeInteger(error.code) ? (error.code as number) : undefined;
+  if (code === URL_ELICITATION_REQUIRED) return { outcome: 'pending', endedAt, code };
+  const evidence = protocolFailure(request, error, handler);
+  // By the conventions, a caller's mistake is an error on the client's span, but not on the server's.
+  const blameless = request.side === 'server' && evidence.kind.callersMistake;
+  return { outcome: 'error', endedAt, evidence, code, errorType: blameless ? undefined : String(code ?? '_OTHER') };
+}
+
+function protocolFailure(request: WireRequest, error: JsonObject, handler: HandlerFacts | undefined): Evidence {
+  const thrown = handler?.thrown;
+  if (thrown?.by === 'tool') return { kind: FAILURES.threw, value: thrown.error };
+  const { method, targetKind, targetKnown } = request;
+  // A known tool or resource that gives -32601 is relaying an upstream error, so it was found.
+  if (error.code === METHOD_NOT_FOUND && !targetKnown && !(thrown && method === 'resources/read')) {
+    return thrown && targetKind ? notFound(targetKind) : notFound('method', METHOD_NOT_FOUND);
+  }
+  if (method === 'resources/read' && isMissingResource(error)) return notFound('resource');
+
+  const kind = kindByWording(request, error.message) ?? kindByCode(request, error, handler);
+  if (kind === FAILURES.notFound) return notFound(targetKind ?? 'method');
+  if (kind === FAILURES.badArguments) {
+    return { kind, value: { isError: true, content: [{ type: 'text', text: error.message }] } };
+  }
+  if (kind === FAILURES.badRequest) return { kind, value: { code: INVALID_PARAMS, message: error.message } };
+  return { kind, value: thrown ? thrown.error : error };
+}
+
+function kindByCode(
+  { side, targetKind }: WireRequest,
+  { code }: JsonObject,
+  handler: HandlerFacts | undefined,
+): FailureKind {
+  const thrown = handler?.thrown;
+  if (thrown) return thrown.early && isAboutParams(thrown.error) ? FAILURES.badRequest : FAILURES.threw;
+  // An SDK's client sends only well-formed calls, so -32602 means that the server refused the arguments.
+  if (side === 'client' && targetKind === 'tool' && code === INVALID_PARAMS) return FAILURES.badArguments;
+  return CALLER_MISTAKES.has(code) ? FAILURES.badRequest : FAILURES.threw;
+}
+
+const isMissingResource = ({ code, message }: JsonObject): boolean =>
+  code === RESOURCE_NOT_FOUND ||
+  (code === INVALID_PARAMS && /^Resource\b.*\b(?:not found|disabled)/.test(headOf(message)));
+
+/** v1 lets the schema's own error escape when a request is malformed, and calls it an internal error. */
+function isAboutParams(error: unknown): boolean {
+  const issues = (error as { issues?: { path?: unknown[] }[] } | undefined)?.issues;
+  return issues?.[0]?.path?.[0] === 'params';
+}
+
+/** The ending of a request whose reply, or the request itself, could not be sent. */
+export function unsent(error: unknown, endedAt: number, result?: JsonObject): Ending {
+  return { outcome: 'error', endedAt, result, evidence: { kind: FAILURES.unsent, value: error }, errorType: '_OTHER' };
+}
+
+/** The ending of a request whose handler threw something that the SDK cannot turn into a reply. */
+export function unanswerable(error: unknown, endedAt: number): Ending {
+  return { outcome: 'error', endedAt, evidence: { kind: FAILURES.threw, value: error }, errorType: '_OTHER' };
+}

@@ -1,0 +1,55 @@
+import { isObject, type JsonObject } from '../../json.js';
+import type { Side } from '../../record.js';
+import { MAX_NAME_LENGTH } from '../../text.js';
+import type { Envelope, Message, Observer, TransportTraits, WireRequest } from './exchange.js';
+import { METHODS } from './methods.js';
+import type { Session } from './session.js';
+
+export type RequestMessage = Message & { readonly id: string | number; readonly method: string };
+
+export const isRequest = (message: Message): message is RequestMessage =>
+  typeof message.method === 'string' && (typeof message.id === 'string' || typeof message.id === 'number');
+
+const NO_PARAMS: JsonObject = Object.freeze({});
+const HTTP: TransportTraits = { kind: 'http', singlePeer: false, url: undefined };
+
+/** Reads a request in the light of what its connection has learned so far. */
+export function readRequest(
+  side: Side,
+  message: RequestMessage,
+  { headers, authInfo, sessionId }: Envelope,
+  { session, transport }: { readonly session: Session; readonly transport: TransportTraits },
+  observer: Observer,
+): WireRequest {
+  const { id, method } = message;
+  const { insider, serverName } = session;
+  const traits = METHODS.get(method);
+  const params = isObject(message.params) ? message.params : NO_PARAMS;
+  const meta = isObject(params._meta) ? params._meta : undefined;
+  const { name } = params;
+  const targetKind = traits?.target;
+  const target = targetKind && typeof name === 'string' && name.length <= MAX_NAME_LENGTH ? name : undefined;
+  return {
+    side,
+    // A custom transport shows that it is HTTP only by handing over headers.
+    transport: headers && transport.kind !== 'http' ? HTTP : transport,
+    id,
+    method,
+    methodKnown: traits !== undefined || (side === 'server' && insider?.handles(method) === true),
+    params,
+    meta,
+    targetKind,
+    target,
+    targetKnown:
+      !targetKind || target === undefined
+        ? false
+        : (insider?.offers(targetKind, target) ?? observer.catalogOf(side, serverName).offers(targetKind, target)),
+    headers,
+    authInfo,
+    sessionId: sessionId || undefined,
+    protocolVersion: session.protocolVersion(meta, headers),
+    clientCapabilities: method === 'tools/list' && side === 'server' ? session.clientCapabilities(meta) : undefined,
+    serverName,
+    startedAt: performance.now(),
+  };
+}

@@ -1,0 +1,103 @@
+import { ATTRIBUTE_KEYS as A } from './attributes.js';
+import { EVENT_NAMES } from './events.js';
+import { METRIC_SAFE_ATTRIBUTES } from './failure.js';
+import { dollars, duration, joined, spending } from './wording.js';
+
+/** How one kind of finding shows in each signal. */
+export interface FindingNames<Finding> {
+  /** The span event and the log event. */
+  readonly event: string;
+  /** The event's attribute for each member of the finding. Its `tool` and its `failure` need no entry. */
+  readonly attributes: { readonly [Member in keyof Finding]?: string };
+  /** Counts the events. Its labels are among their attributes. */
+  readonly counter: {
+    readonly name: string;
+    readonly unit: string;
+    readonly description: string;
+    readonly labels: readonly string[];
+  };
+  /** Set to `true` on the request's span, where a tail sampler can see it. */
+  readonly flag: string;
+  /** The event's attributes that the span gets too. Among several findings, the first value that is not `false` wins. */
+  readonly marks: readonly string[];
+  /** What a mark says instead where the findings of one request disagree. */
+  readonly whenMixed?: Readonly<Record<string, string>>;
+  /** One word for a terminal. */
+  readonly title: string;
+  /** What happened, for people. */
+  readonly sentence: (finding: Finding) => string;
+}
+
+type Facts<Texts extends string, Amounts extends string = never> = Readonly<
+  Record<'tool' | Texts, string> & Record<Amounts, number>
+>;
+
+/** One row for each kind of finding. */
+export const FINDINGS = {
+  loop: {
+    event: EVENT_NAMES.LOOP_DETECTED,
+    attributes: {
+      loopKind: A.LOOP_KIND,
+      length: A.LOOP_LENGTH,
+      durationMs: A.LOOP_DURATION_MS,
+      wastedTokens: A.LOOP_WASTED_TOKENS,
+      wastedCostUsd: A.LOOP_WASTED_COST_USD,
+      firstTraceId: A.LOOP_FIRST_TRACE_ID,
+      firstSpanId: A.LOOP_FIRST_SPAN_ID,
+    },
+    counter: {
+      name: 'mcp.tool.loop.detected',
+      unit: '{loop}',
+      description: 'Retry loop reports.',
+      labels: [A.TOOL_NAME, ...METRIC_SAFE_ATTRIBUTES, A.LOOP_KIND],
+    },
+    flag: A.THRASH_DETECTED,
+    marks: [A.LOOP_KIND],
+    title: 'LOOP',
+    sentence: (loop: Facts<'loopKind', 'length' | 'durationMs' | 'wastedTokens' | 'wastedCostUsd'>) =>
+      joined(
+        '; wasted ',
+        `${loop.tool} failed the same way ${loop.length} times in ${duration(loop.durationMs)}, with ${loop.loopKind} arguments`,
+        spending(loop.wastedTokens, loop.wastedCostUsd),
+      ),
+  },
+
+  budget: {
+    event: EVENT_NAMES.BUDGET_EXCEEDED,
+    attributes: { scope: A.BUDGET_SCOPE, limitUsd: A.BUDGET_LIMIT_USD, spentUsd: A.BUDGET_SPENT_USD },
+    counter: {
+      name: 'mcp.tool.budget.exceeded',
+      unit: '{budget}',
+      description: 'Budgets that were passed.',
+      labels: [A.TOOL_NAME, A.BUDGET_SCOPE],
+    },
+    flag: A.BUDGET_EXCEEDED,
+    marks: [A.BUDGET_SCOPE],
+    title: 'BUDGET',
+    sentence: ({ tool, scope, limitUsd, spentUsd }: Facts<'scope', 'limitUsd' | 'spentUsd'>) =>
+      `${tool} passed the ${scope} budget of ${dollars(limitUsd)}: ${dollars(spentUsd)} spent`,
+  },
+
+  drift: {
+    event: EVENT_NAMES.DRIFT_DETECTED,
+    attributes: {
+      type: A.DRIFT_TYPE,
+      breaking: A.DRIFT_BREAKING,
+      paths: A.DRIFT_CHANGED_PATHS,
+      previousHash: A.DRIFT_PREVIOUS_HASH,
+      currentHash: A.DRIFT_CURRENT_HASH,
+    },
+    counter: {
+      name: 'mcp.tool.schema_drift.detected',
+      unit: '{change}',
+      description: 'Changes to tool definitions.',
+      labels: [A.TOOL_NAME, A.DRIFT_TYPE, A.DRIFT_BREAKING],
+    },
+    flag: A.DRIFT_DETECTED,
+    marks: [A.DRIFT_TYPE, A.DRIFT_BREAKING],
+    whenMixed: { [A.DRIFT_TYPE]: 'multiple' },
+    title: 'DRIFT',
+    sentence: ({ tool, type, breaking, paths }: Facts<'type'> & { breaking: boolean; paths: readonly string[] }) =>
+      joined(': ', `${tool} changed (${joined(', ', type, breaking && 'breaking')})`, paths.join(', ')),
+  },
+} as const;

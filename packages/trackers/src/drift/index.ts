@@ -1,0 +1,2 @@
+export { trackDrift } from './track.js';
+export type { DriftFinding, DriftOptions } from './tracker.js';

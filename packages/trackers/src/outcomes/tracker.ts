@@ -1,0 +1,43 @@
+import type { Tracker, TrackerState } from '../tracker.js';
+import { EMPTY_TALLY, tallyStep, type ToolOutcome } from './tally.js';
+
+/** Evidence that telemetry is being lost. */
+export type IntegrityReason = 'no_provider' | 'export_failing' | 'store_down' | 'state_evicted';
+
+/** What was counted, and whether the telemetry can be trusted. */
+export interface ObservationState {
+  readonly toolOutcome: ToolOutcome;
+  readonly observationIntegrity: 'HEALTHY' | 'DEGRADED' | 'UNKNOWN';
+  readonly reasons: readonly IntegrityReason[];
+  /** Tool calls with no caller identity, on which thrash and per-session budgets give no verdict. */
+  readonly unidentifiedCalls: number;
+}
+
+const newCounts = () => ({ tally: EMPTY_TALLY });
+const countsOf = (state: TrackerState) => state.local('outcomes', newCounts);
+
+/** Counts how tool calls end. It finds nothing. */
+export const outcomeTracker = {
+  configure: () => true,
+  onCall(call, _settings, state): readonly never[] | undefined {
+    const counts = countsOf(state);
+    counts.tally = tallyStep(counts.tally, call);
+    return undefined;
+  },
+} satisfies Tracker<never>;
+
+/** Without evidence either way the verdict is `UNKNOWN`, because we cannot see a host's own exporters. */
+export function observationStateOf(
+  state: TrackerState,
+  reasons: readonly IntegrityReason[],
+  exportSucceeded: boolean,
+): ObservationState {
+  const { success, failure, unknown, unidentified } = countsOf(state).tally;
+  const verdict = exportSucceeded ? 'HEALTHY' : 'UNKNOWN';
+  return {
+    toolOutcome: { success, failure, unknown },
+    observationIntegrity: reasons.length > 0 ? 'DEGRADED' : verdict,
+    reasons,
+    unidentifiedCalls: unidentified,
+  };
+}
