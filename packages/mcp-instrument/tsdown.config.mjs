@@ -76,7 +76,11 @@ const publicBuild = (format, sdkFile) => ({
   ...entries,
   format,
   inputOptions,
-  outputOptions: { dynamicImportInCjs: false },
+  // Left alone, the bundler puts its own helpers into an entry, which the shared chunks then require in a circle.
+  outputOptions: {
+    dynamicImportInCjs: false,
+    codeSplitting: { groups: [{ name: 'runtime', test: /rolldown.runtime/ }] },
+  },
   plugins: [...entries.plugins, externalSdk(sdkFile)],
   deps: {
     alwaysBundle: (id, importer) => /^@opentelemetry\/api(-logs)?$/.test(id) && !/\.d\.[cm]?ts$/.test(importer),
