@@ -40,7 +40,10 @@ export class Delivery implements Outlet {
       if (written) for (const finding of findings) this.report(finding);
       else this.write(draft, findings);
       written = true;
+      processState.unwritten.delete(writeNow);
     };
+    const writeNow = () => write(NO_FINDINGS);
+    processState.unwritten.add(writeNow);
     const settled = new Promise<void>((resolve) => {
       const release = () => {
         clearTimeout(timer);
@@ -48,12 +51,12 @@ export class Delivery implements Outlet {
         resolve();
       };
       let timer = setTimeout(() => {
-        write(NO_FINDINGS);
+        writeNow();
         timer = setTimeout(release, FLUSH_WAITS_MS);
       }, RECORD_WAITS_MS);
       const failed = () => {
         reportFault('options.store');
-        write(NO_FINDINGS);
+        writeNow();
       };
       void found.then(write, failed).then(release);
     });

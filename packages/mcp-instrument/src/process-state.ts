@@ -9,6 +9,13 @@ export interface Exporters {
   forceFlush(): Promise<void>;
 }
 
+/** An end of the process that nobody asked for. */
+export interface Crash {
+  readonly exitCode: number;
+  /** What was thrown and not caught, if that was the cause. */
+  readonly uncaught: unknown;
+}
+
 interface ProcessState {
   registry?: Registry;
   exporters?: Exporters;
@@ -20,8 +27,10 @@ interface ProcessState {
   readonly warned: Set<string>;
   /** Requests that are answered but still wait for a store. None rejects. */
   readonly settling: Set<Promise<void>>;
+  /** Each writes the record of one such request now, without the store's findings. */
+  readonly unwritten: Set<() => void>;
   /** Each ends open spans and sessions, so that a last export holds them. */
-  readonly beforeExit: Set<() => void>;
+  readonly beforeExit: Set<(crash?: Crash) => void>;
 }
 
 const KEY = Symbol.for('@x/mcp-instrument/process-state/2');
@@ -31,5 +40,6 @@ export const processState: ProcessState = ((globalThis as { [KEY]?: ProcessState
   sinks: new Set(),
   warned: new Set(),
   settling: new Set(),
+  unwritten: new Set(),
   beforeExit: new Set(),
 });

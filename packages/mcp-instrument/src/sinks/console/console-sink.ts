@@ -1,8 +1,9 @@
+import type { Crash } from '../../process-state.js';
 import type { Addendum, RequestRecord, Sink } from '../../record.js';
 import { Summary } from '../../report/summary.js';
 import { summaryTables } from '../../report/tables.js';
 import { isNews } from '../finding-names.js';
-import { findingLine, requestLine, type Line } from './lines.js';
+import { crashLine, findingLine, requestLine, type Line } from './lines.js';
 
 const COLOURS: Record<Line['tone'], string> = { good: '32', bad: '31', neutral: '2', finding: '1;33' };
 
@@ -36,8 +37,9 @@ export class ConsoleSink implements Sink {
     this.#printFindings(addendum);
   }
 
-  /** Prints the summary. */
-  finish(deadline: number): void {
+  /** Prints the summary, after a line for the crash if there was one. */
+  finish(deadline: number, crash?: Crash): void {
+    if (crash) this.#print(crashLine(crash));
     const lines = summaryTables(this.#summary);
     if (this.#skipped) lines.push('', `${this.#skipped} lines were left out while nothing read stderr.`);
     if (lines.length) this.#output.write(`${lines.join('\n')}\n`);

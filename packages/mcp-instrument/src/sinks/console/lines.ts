@@ -1,5 +1,6 @@
 import { duration, joined, spending } from '@x/otel-attributes';
 import type { Finding } from '@x/trackers';
+import type { Crash } from '../../process-state.js';
 import type { Outcome, RequestRecord } from '../../record.js';
 import { escaped } from '../../report/terminal.js';
 import { namesOf } from '../finding-names.js';
@@ -36,4 +37,10 @@ export function requestLine({ request, outcome, durationMs, spend, failure }: Re
 export function findingLine(finding: Finding): Line {
   const { title, sentence } = namesOf(finding);
   return { label: `>> ${title}`, tone: 'finding', text: escaped(sentence(finding), 300) };
+}
+
+/** Of an uncaught error, only the class is shown. Node prints the rest itself. */
+export function crashLine({ exitCode, uncaught }: Crash): Line {
+  const cause = uncaught instanceof Error ? ` on an uncaught ${escaped(uncaught.constructor.name, 64)},` : '';
+  return { label: 'CRASHED', tone: 'bad', text: `The server crashed${cause} with exit code ${exitCode}` };
 }

@@ -2,6 +2,7 @@
 import { isObject } from '../../json.js';
 import type { Side } from '../../record.js';
 import type { TransportTraits } from '../wire/exchange.js';
+import { BAGGAGE_ONLY } from './baggage.js';
 import { HandlerWatch, outputErrors } from './handler-watch.js';
 import type { Endpoint, Handler, Transport } from './public-members.js';
 
@@ -106,7 +107,7 @@ export const serverNameOf = (endpoint: PrivateEndpoint): string | undefined =>
 /** Turns off v2's own tracing, which would double each span and record error text. Says whether it was on. */
 export function muteBuiltInTracing(endpoint: PrivateEndpoint): boolean {
   if (endpoint._instrumentation === undefined) return false;
-  endpoint._instrumentation = undefined;
+  endpoint._instrumentation = BAGGAGE_ONLY;
   return true;
 }
 

@@ -66,13 +66,15 @@ export function tapTransport(transport: Transport, attach: () => TappedConnectio
     if (mayBeFailure(reply)) open.handler?.follow();
     // Streamable HTTP reports an undeliverable reply to `onerror`, during a `send` that then succeeds.
     const reported: Failed[] = [];
+    const done = (failure = reported[0]) => {
+      const ending = from.wire.readReply(open, reply, endedAt);
+      open.end(failure ? unsent(failure.error, endedAt, ending.result) : ending);
+    };
+    open.replied = done;
     const outer = sendErrors;
     sendErrors = reported;
     try {
-      return mcpInstrumentForward(reply, options, (failure = reported[0]) => {
-        const ending = from.wire.readReply(open, reply, endedAt);
-        open.end(failure ? unsent(failure.error, endedAt, ending.result) : ending);
-      });
+      return mcpInstrumentForward(reply, options, done);
     } finally {
       sendErrors = outer;
     }

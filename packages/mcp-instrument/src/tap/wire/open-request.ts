@@ -1,11 +1,13 @@
-import { processState } from '../../process-state.js';
+import { processState, type Crash } from '../../process-state.js';
 import type { Awaiting } from './awaiting.js';
 import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
 import { isStream } from './methods.js';
+import { unsent } from './read-reply.js';
 
 const MAX_AGE_MS = 3_600_000;
 const MAX_OPEN = 10_000;
 const SWEEP_EVERY_MS = 60_000;
+const EXITED = { code: -32000, message: 'The server exited' };
 
 // Some requests get neither a reply nor a close. All are listed here, oldest first, so that none stays forever.
 let oldest: OpenRequest | undefined;
@@ -18,6 +20,8 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   readonly id: unknown;
   /** Set by a source that can see inside the request's handler. */
   handler: Handler | undefined;
+  /** Set while a transport is sending its reply. It ends the request by that reply, without waiting any longer. */
+  replied: (() => void) | undefined;
   #ended = false;
   #older: OpenRequest | undefined;
   #newer: OpenRequest | undefined;
@@ -28,7 +32,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     readonly observed: Observed,
     awaiting: Awaiting<OpenRequest<Handler>>,
   ) {
-    if (request.startedAt >= nextSweep) OpenRequest.sweep(request.startedAt);
+    if (request.startedAt >= nextSweep) OpenRequest.#sweep(request.startedAt);
     if (count >= MAX_OPEN) oldest?.cancel();
     this.#awaiting = awaiting;
     this.id = request.id;
@@ -44,13 +48,23 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     count++;
   }
 
-  /** Ends the requests that are an hour old, and with `Infinity` all of them. It runs on traffic, not on a timer. */
-  static sweep(now: number): void {
-    if (now < Infinity) nextSweep = now + SWEEP_EVERY_MS;
+  /** Ends the requests that are an hour old. It runs on traffic, not on a timer. */
+  static #sweep(now: number): void {
+    nextSweep = now + SWEEP_EVERY_MS;
     for (let open = oldest; open && now - open.request.startedAt >= MAX_AGE_MS;) {
       const next: OpenRequest | undefined = open.#newer;
-      if (now === Infinity || !isStream(open.request.method)) open.cancel();
+      if (!isStream(open.request.method)) open.cancel();
       open = next;
+    }
+  }
+
+  /** Ends every request as the process ends. After a crash, those that it was still serving have failed. */
+  static endAll(crash?: Crash): void {
+    for (let open = oldest; open; open = oldest) {
+      open.replied?.();
+      const { side, method } = open.request;
+      if (!crash || side === 'client' || isStream(method)) open.cancel();
+      else open.end(unsent(crash.uncaught ?? EXITED, performance.now()));
     }
   }
 
@@ -77,4 +91,4 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   }
 }
 
-processState.beforeExit.add(() => OpenRequest.sweep(Infinity));
+processState.beforeExit.add((crash) => OpenRequest.endAll(crash));

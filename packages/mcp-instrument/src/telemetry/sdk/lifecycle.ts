@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guard } from '../../diagnostics.js';
-import { processState } from '../../process-state.js';
+import { processState, type Crash } from '../../process-state.js';
 import { running, type Telemetry } from '../handle.js';
 import type { ConsoleSink } from '../../sinks/console/console-sink.js';
 import { watchExit } from '../../platform/exit.js';
 import type { SignalExport, Wiring } from './signal-export.js';
-import { ProcessEvents } from './process-events.js';
+import { isOrderly, ProcessEvents } from './process-events.js';
 
 /** Waits for work, but not past the deadline, and keeps the process alive meanwhile. Tells whether the work ended. */
 async function until(deadline: number, work: Promise<unknown>): Promise<boolean> {
@@ -38,15 +38,19 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     if (!(await until(deadline, sender.answered()))) sender.reportLate();
   }
 
-  function endOpenWork() {
+  function endOpenWork(crash?: Crash) {
     events.stopping();
-    for (const hook of [...processState.beforeExit]) guard('Ending open spans', hook);
+    for (const hook of [...processState.beforeExit]) guard('Ending open spans', () => hook(crash));
   }
 
-  function close(deadline: number) {
+  function stopWaitingForStore() {
+    for (const write of [...processState.unwritten]) write();
+  }
+
+  function close(deadline: number, crash?: Crash) {
     unwatch();
     if (report) processState.sinks.delete(report);
-    guard('Printing the summary', () => report?.finish(deadline));
+    guard('Printing the summary', () => report?.finish(deadline, crash));
     for (const signal of signals) signal.close();
     sender.close();
     processState.exporters = running.telemetry = undefined;
@@ -59,6 +63,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     endOpenWork();
     // A store that hangs must leave time for the export.
     await until(finalDeadline - budgetMs / 2, settled());
+    stopWaitingForStore();
     events.ended();
     await flush(finalDeadline);
     close(finalDeadline);
@@ -87,12 +92,14 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     onKill: shutdown,
     onExit(code, uncaught) {
       finalDeadline ??= fresh();
-      endOpenWork();
+      const crash = isOrderly(code) ? undefined : { exitCode: code, uncaught };
+      endOpenWork(crash);
+      stopWaitingForStore();
       events.ended(code, uncaught);
       drain();
       sender.block(finalDeadline);
       sender.reportLate();
-      close(finalDeadline);
+      close(finalDeadline, crash);
     },
   });
 

@@ -6,6 +6,8 @@ import { guard } from '../../diagnostics.js';
 /** 130 and 143 are how a handler of SIGINT or SIGTERM reports an orderly stop. */
 const ORDERLY_CODES = new Set([0, 130, 143]);
 
+export const isOrderly = (exitCode: number): boolean => ORDERLY_CODES.has(exitCode);
+
 /** The log events of the process's life. Each is emitted once. */
 export class ProcessEvents {
   private readonly emitted = new Set<EventName>();
@@ -20,7 +22,7 @@ export class ProcessEvents {
 
   /** Of an uncaught error, only the class is recorded. */
   ended(code = 0, uncaught?: unknown): void {
-    if (ORDERLY_CODES.has(code)) {
+    if (isOrderly(code)) {
       this.emit(EVENT_NAMES.SERVER_STOPPED);
       return;
     }
