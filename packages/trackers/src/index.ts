@@ -1,6 +1,6 @@
 export { Caller } from './caller.js';
 export { trackBudget, type Budget } from './cost/budget.js';
-export { costOf, type Cost, type CostOptions, type CostSettings } from './cost/cost.js';
+export { addCosts, costOf, costOfReport, type Cost, type CostOptions, type CostSettings } from './cost/cost.js';
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { costTracker, type BudgetFinding } from './cost/tracker.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';

@@ -10,10 +10,10 @@ export interface ModelPricing {
   readonly cacheWritePer1M?: number;
 }
 
-/** What a call cost. An unknown price has no amount. */
+/** What a call cost. An unknown price has no amount, unless it is a sum: it then has that of its priced parts. */
 export type Price =
   | { readonly status: 'known' | 'user_override'; readonly usd: number }
-  | { readonly status: 'unknown'; readonly usd?: undefined };
+  | { readonly status: 'unknown'; readonly usd?: number };
 
 /** Dollars per million tokens, under the price list's keys. */
 type Rates = Readonly<Record<string, number | Tiered | undefined>>;

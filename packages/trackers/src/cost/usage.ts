@@ -96,7 +96,8 @@ function modelOf(holder: JsonObject): string | undefined {
   return typeof model === 'string' && model.length <= MAX_MODEL_LENGTH ? model.trim() || undefined : undefined;
 }
 
-const usageIn = (holder: unknown): Usage | undefined =>
+/** The usage in a `{ model, usage }`. */
+export const usageIn = (holder: unknown): Usage | undefined =>
   isObject(holder) ? parseUsage(holder.usage ?? holder.usageMetadata, holder) : undefined;
 
 /** The usage that a tool result reports. Its content is read only on request, since it may be someone else's. */
