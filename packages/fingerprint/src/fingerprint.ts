@@ -1,12 +1,23 @@
+import { copyOf } from './cache.js';
 import { identityOf } from './identity.js';
 import { maskErrors } from './message/describe.js';
+import { readArguments } from './read/arguments.js';
+import { withoutMinifiedNames } from './read/build-marks.js';
 import { hasFields, isToolError, readErrors } from './read/errors.js';
 import { DEFAULT_STACK_FRAMES, readFrames } from './read/stack.js';
-import type { Classifier, FailureOrigin, Fingerprint, FingerprintContext, FingerprintOptions } from './types.js';
+import type {
+  Classifier,
+  ClassifierContext,
+  FailureOrigin,
+  Fingerprint,
+  FingerprintContext,
+  FingerprintOptions,
+} from './types.js';
 
 const ORIGINS: readonly unknown[] = ['thrown', 'tool_error', 'transport'] satisfies FailureOrigin[];
 const MAX_SIGNATURE_LENGTH = 60;
 const MAX_FIELD_LENGTH = 256;
+const MAX_TEXT_LENGTH = 4096;
 const NO_ID = '0000000000000000';
 
 /**
@@ -33,9 +44,11 @@ function identify(
   opts?: FingerprintOptions,
 ): Fingerprint {
   const errors = readErrors(err);
-  const { errorClass } = errors.chain[0];
+  const { errorClass, text } = errors.chain[0];
   const toolName = toField(ctx?.toolName);
-  const custom = opts?.classifiers ? customCategory(opts.classifiers, err, { ...ctx, origin }) : '';
+  const custom = opts?.classifiers
+    ? customCategory(opts.classifiers, err, { ...ctx, origin, text: text.slice(0, MAX_TEXT_LENGTH) })
+    : '';
 
   const frames = readFrames(err);
   const depth = opts?.stackFrames ?? DEFAULT_STACK_FRAMES;
@@ -44,7 +57,8 @@ function identify(
 
   const signature = frames.top ? `${errorClass}@${frames.top}` : errorClass;
   const site = { origin, toolName, stackSignature, customCategory: custom };
-  const { fingerprint, causeFingerprint, category, message } = identityOf(maskErrors(errors), site);
+  const masked = maskErrors(frames.minified ? withoutMinifiedNames(errors) : errors, readArguments(ctx?.arguments));
+  const { fingerprint, causeFingerprint, category, message } = identityOf(masked, site);
   return {
     fingerprint,
     causeFingerprint,
@@ -55,7 +69,7 @@ function identify(
   };
 }
 
-function customCategory(classifiers: readonly Classifier[], err: unknown, ctx: FingerprintContext): string {
+function customCategory(classifiers: readonly Classifier[], err: unknown, ctx: ClassifierContext): string {
   for (const classifier of classifiers) {
     try {
       const result: unknown = classifier.match(err, ctx);
@@ -75,7 +89,7 @@ function isThenable(value: unknown): value is { catch?: (handler: () => void) =>
 
 function toField(value: unknown): string {
   if (typeof value !== 'string') return '';
-  const field = value.slice(0, MAX_FIELD_LENGTH);
+  const field = copyOf(value.slice(0, MAX_FIELD_LENGTH));
   return field.includes('|') ? field.replaceAll('|', '¦') : field;
 }
 

@@ -1,4 +1,4 @@
-import { Cache } from './cache.js';
+import { Cache, copyOf } from './cache.js';
 import { categorize } from './category/classifiers.js';
 import { describeErrors } from './message/describe.js';
 import { sha256 } from './platform/hash.js';
@@ -49,7 +49,7 @@ function createIdentity(masked: ErrorTree, { origin, toolName, stackSignature, c
     fingerprint: digest(`v1|${errorClass}|${category}|${origin}|${toolName}|${message}|${stackSignature}`),
     causeFingerprint: digest(`v1|${cause}`),
     category,
-    message,
+    message: copyOf(message),
   };
 }
 

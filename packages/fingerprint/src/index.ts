@@ -1,7 +1,9 @@
 export { DEFAULT_CLASSIFIERS } from './category/classifiers.js';
 export { computeFingerprint } from './fingerprint.js';
 export type {
+  BuiltInClassifier,
   Classifier,
+  ClassifierContext,
   FailureCategory,
   FailureOrigin,
   Fingerprint,

@@ -5,19 +5,33 @@ export type FailureOrigin = 'thrown' | 'tool_error' | 'transport';
 export type FailureCategory =
   'validation' | 'timeout' | 'network' | 'auth' | 'dependency' | 'serialization' | 'internal' | 'unknown';
 
-/** Where a failure happened. Both members are part of its fingerprint. */
+/** Where a failure happened. The origin and the tool are part of its fingerprint. */
 export interface FingerprintContext {
   /** Defaults to `tool_error` for an `isError` result and to `thrown` for anything else. */
   readonly origin?: FailureOrigin | undefined;
   /** The tool, route or job that failed. */
   readonly toolName?: string | undefined;
+  /** What the failing call was given, as any JSON value. The strings in it that the message repeats are masked. */
+  readonly arguments?: unknown;
+}
+
+/** What a classifier is told about a failure. */
+export interface ClassifierContext extends FingerprintContext {
+  readonly origin: FailureOrigin;
+  /** The error's message or the result's text, unmasked, up to 4,096 characters. */
+  readonly text: string;
 }
 
 /** Gives its name, as the category, to the failures it matches. */
 export interface Classifier {
   readonly name: string;
-  /** Receives the value as it was passed in, and the context with its origin filled in. */
-  match(err: unknown, ctx: FingerprintContext): boolean;
+  /** `err` is the value as it was passed in. `ctx.text` is its text, whatever kind of value it is. */
+  match(err: unknown, ctx: ClassifierContext): boolean;
+}
+
+/** A built-in classifier, which reads the failure's text by itself. */
+export interface BuiltInClassifier extends Classifier {
+  match(err: unknown, ctx?: FingerprintContext): boolean;
 }
 
 /** Changing either option changes fingerprints. */
@@ -45,7 +59,7 @@ export interface Fingerprint {
   readonly fingerprint: string;
   /** 16 hex digits for the root cause alone, whatever the tool, origin or stack. */
   readonly causeFingerprint: string;
-  /** A label for people, `TypeError@loadUser:42`, of at most 60 characters. It changes when lines move. */
+  /** A label for people, `TypeError@loadUser:42` or `TypeError@users.js:42`, of at most 60 characters. It changes when lines move. */
   readonly signature: string;
   /** A built-in category, or the name of the custom classifier that matched. */
   readonly category: FailureCategory | (string & {});

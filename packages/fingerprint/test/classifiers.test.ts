@@ -67,9 +67,26 @@ test('a custom classifier runs first, sees the value and context, and changes th
   const result = toolError('Invalid card');
   const match = jest.fn(() => true);
   const custom = computeFingerprint(result, { toolName: 'pay' }, { classifiers: [{ name: 'billing', match }] });
-  expect(match).toHaveBeenCalledWith(result, { toolName: 'pay', origin: 'tool_error' });
+  expect(match).toHaveBeenCalledWith(result, { toolName: 'pay', origin: 'tool_error', text: 'Invalid card' });
   expect(custom.category).toBe('billing');
   expect(custom.fingerprint).not.toBe(computeFingerprint(result, { toolName: 'pay' }).fingerprint);
+});
+
+test.each<[unknown]>([
+  [new Error('Card declined')],
+  [toolError('Card declined')],
+  [{ isError: true, structuredContent: { error: 'Card declined' } }],
+  [{ code: -32603, message: 'Card declined' }],
+  ['Card declined'],
+])('a classifier gets the text of %p', (value) => {
+  const classifiers = [{ name: 'billing', match: (_, { text }) => text === 'Card declined' }];
+  expect(computeFingerprint(value, {}, { classifiers }).category).toBe('billing');
+});
+
+test('the text that a classifier gets is bounded', () => {
+  const match = jest.fn();
+  computeFingerprint('a'.repeat(100_000), {}, { classifiers: [{ name: 'any', match }] });
+  expect(match.mock.calls[0][1].text).toHaveLength(4096);
 });
 
 test('a classifier that throws or is malformed is skipped', () => {

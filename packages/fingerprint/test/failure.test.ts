@@ -62,10 +62,21 @@ describe("a class is never somebody's data", () => {
     [errorWith('Hi', [], { name: 'Alice Smith' }), 'Error'],
     [errorWith('Hi', [], { name: 'alice.smith' }), 'Error'],
     [{ name: 'QuotaError', message: 'Hi' }, 'QuotaError'],
-    [errorWith('Hi', [], { name: 'NoSuchKey' }), 'NoSuchKey'],
+    ...['Alice', 'SECRET_alice', 'AliceSmith', 'alice_error', 'ProjectPlan', 'NoAlice', 'Мария', 'acme2'].map(
+      (name): [unknown, string] => [errorWith('Hi', [], { name }), 'Error'],
+    ),
+    ...['NoSuchKey', 'AccessDenied', 'NotFound', 'Throttling', 'RATE_LIMITED', 'HTTPError', 'Timeout', 'error'].map(
+      (name): [unknown, string] => [errorWith('Hi', [], { name }), name],
+    ),
   ])('%p is of class %s', (value, errorClass) => {
     expect(computeFingerprint(value)).toMatchObject({ signature: errorClass, inputs: { errorClass } });
   });
+});
+
+test("a body's name that was copied onto a cause stays out of the message", () => {
+  expect(normalized(new Error('Failed', { cause: errorWith('Conflict', [], { name: 'Alice' }) }))).toBe(
+    'Failed <- Conflict',
+  );
 });
 
 test('the origin is the one given, else follows from the value', () => {

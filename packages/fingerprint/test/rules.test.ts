@@ -1,3 +1,4 @@
+import { ARGUMENT_RULES } from '../src/message/context/argument-rules.js';
 import { Cursor } from '../src/message/context/cursor.js';
 import { maskLine } from '../src/message/context/mask-line.js';
 import { QUOTED_RULES } from '../src/message/context/quoted-rules.js';
@@ -7,12 +8,12 @@ import { WORD_RULES } from '../src/message/context/word-rules.js';
 import { MASK } from '../src/message/tokens/token.js';
 import { WORDS } from '../src/message/tokens/words.js';
 
-const RULES = [...QUOTED_RULES, ...VALUE_RULES, ...WORD_RULES];
+const RULES = [...QUOTED_RULES, ...VALUE_RULES, ...WORD_RULES, ...ARGUMENT_RULES];
 
 let runs = 0;
 
 /** Masks a line, and tells which rule decided its marked token, and whether that token was masked. */
-function decide(marked: string, skipped?: string) {
+function decide(marked: string, asArgument: boolean, skipped?: string) {
   const [before, token, after] = marked.split(/[‹›]/);
   const isMarked = (at: Cursor) => at.token.start === before.length && at.token.end === before.length + token.length;
   const outcome: { rule?: string; verdict?: string; masked?: boolean } = {};
@@ -32,20 +33,23 @@ function decide(marked: string, skipped?: string) {
     depart.call(this, masked);
   });
   // The spaces make each line new, so that none is answered from a cache.
-  maskLine(before + token + after + ' '.repeat(runs++), 96);
+  const words = asArgument ? [{ key: 'sheet', text: token.replaceAll('"', '') }] : [];
+  maskLine(before + token + after + ' '.repeat(runs++), 96, { words, phrases: [], keys: [] });
   jest.restoreAllMocks();
   return outcome;
 }
 
 describe.each(RULES)('$name', ({ name, example: [example, verdict], counterExample }) => {
+  const asArgument = ARGUMENT_RULES.some((rule) => rule.name === name);
+
   test(`decides ${example}, which no other rule would decide so`, () => {
-    expect(decide(example)).toEqual({ rule: name, verdict, masked: verdict === MASK });
-    const { masked, verdict: otherwise = masked ? MASK : KEEP } = decide(example, name);
+    expect(decide(example, asArgument)).toEqual({ rule: name, verdict, masked: verdict === MASK });
+    const { masked, verdict: otherwise = masked ? MASK : KEEP } = decide(example, asArgument, name);
     expect(otherwise).not.toBe(verdict);
   });
 
   test(`goes the other way in ${counterExample}`, () => {
-    const outcome = decide(counterExample);
+    const outcome = decide(counterExample, asArgument);
     expect(outcome.masked).toBe(verdict === KEEP);
     if (verdict !== KEEP) expect(outcome.verdict ?? KEEP).toBe(KEEP);
   });

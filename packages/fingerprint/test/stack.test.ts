@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { computeFingerprint } from '../src/index.js';
 import { errorWith } from './values.js';
 
@@ -37,10 +39,30 @@ test.each([
   'run (/srv/node_modules/@opentelemetry/context-async-hooks/build/manager.js:1:1)',
   'run (/srv/node_modules/@x/mcp-instrument/dist/index.mjs:1:1)',
   'run (/srv/node_modules/.pnpm/@x+mcp-instrument@0.1.0/index.mjs:1:1)',
-  'run (/repo/packages/mcp-instrument/src/tap.ts:1:1)',
+  `run (${join(__dirname, '../../mcp-instrument/src/tap.ts')}:1:1)`,
+  `run (${pathToFileURL(join(__dirname, '../../mcp-instrument/dist/index.mjs'))}:1:1)`,
   'McpServer.mcpInstrumentTool [as executeToolHandler] (/srv/bundle.js:1:1)',
 ])('%s is never part of a signature', (frame) => {
   expect(signatureOf(frame)).toBe('');
+});
+
+test.each([
+  '/home/ana/shop/packages/fingerprint/src/scan.ts',
+  '/home/ana/shop/packages/fingerprint/dist/scan.ts',
+  '/home/ana/shop/packages/mcp-instrument/src/scan.ts',
+  '/home/ana/shop/packages/@x/billing/scan.ts',
+])("a user's frame in %s counts, although the folder is named like ours", (path) => {
+  expect(signatureOf(`read (${path}:1:1)`)).toBe('read@scan.ts');
+});
+
+test.each([
+  ['/srv/tools/orders.js:7:1', 'Error@orders.js:7'],
+  ['async file:///srv/orders.4f3a2b1c9d.mjs?v=2:7:1', 'Error@orders.mjs:7'],
+  ['Object.<anonymous> (C:\\srv\\orders.cjs:7:1)', 'Error@orders.cjs:7'],
+  ['Server.<anonymous> (/srv/orders.js:7:1)', 'Error@orders.js:7'],
+  ['Script for Alice Smith:7:1', 'Error@<anonymous>:7'],
+])('the file stands in for the anonymous function of %s', (frame, signature) => {
+  expect(computeFingerprint(errorWith('Boom', [frame])).signature).toBe(signature);
 });
 
 test("a dependency's frames do not count beside the program's own, so upgrading it changes nothing", () => {
@@ -73,7 +95,7 @@ describe('no message text reaches the signature', () => {
     ['the message was emptied', thrown('Died' + FAKE, { message: '' }), 'Error'],
     ['a cause is appended to a stack without frames', { message: 'No', stack: 'Error: No\nBy: x' + FAKE }, 'Object'],
     ['a tool result has a stack', { isError: true, content: [], stack: 'Error' + FAKE }, 'MCPToolError'],
-    ['a function is named after input', errorWith('No', ['Alice Smith (/srv/a.js:7:1)']), 'Error@<anonymous>:7'],
+    ['a function is named after input', errorWith('No', ['Alice Smith (/srv/a.js:7:1)']), 'Error@a.js:7'],
   ])('when %s', (_, value, signature) => {
     expect(computeFingerprint(value).signature).toBe(signature);
   });

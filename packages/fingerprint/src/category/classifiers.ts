@@ -1,6 +1,7 @@
 import { describeErrors, maskErrors } from '../message/describe.js';
+import { readArguments } from '../read/arguments.js';
 import { readErrors } from '../read/errors.js';
-import type { Classifier, FailureCategory } from '../types.js';
+import type { BuiltInClassifier, FailureCategory, FingerprintContext } from '../types.js';
 import { CATEGORY_RULES, type CategoryRule } from './categories.js';
 
 /** The first category with hard evidence anywhere in the failure, else the first whose wording fits. */
@@ -15,8 +16,8 @@ function matchingRules(errorClass: string, message: string): CategoryRule[] {
   return evident.length > 0 ? evident : CATEGORY_RULES.filter((rule) => rule.wording.test(words));
 }
 
-function matches(rule: CategoryRule, err: unknown): boolean {
-  const errors = maskErrors(readErrors(err));
+function matches(rule: CategoryRule, err: unknown, ctx?: FingerprintContext): boolean {
+  const errors = maskErrors(readErrors(err), readArguments(ctx?.arguments));
   return matchingRules(errors.chain[0].errorClass, describeErrors(errors).message).includes(rule);
 }
 
@@ -24,8 +25,11 @@ function matches(rule: CategoryRule, err: unknown): boolean {
  * The built-in classifiers, in the order they are tried. Each goes by hard evidence when the failure holds any,
  * and by wording otherwise. Pass one in `classifiers` to give it priority.
  */
-export const DEFAULT_CLASSIFIERS: readonly Classifier[] = Object.freeze(
+export const DEFAULT_CLASSIFIERS: readonly BuiltInClassifier[] = Object.freeze(
   CATEGORY_RULES.map((rule) =>
-    Object.freeze({ name: rule.name, match: (err: unknown) => rule.name === 'internal' || matches(rule, err) }),
+    Object.freeze({
+      name: rule.name,
+      match: (err: unknown, ctx?: FingerprintContext) => rule.name === 'internal' || matches(rule, err, ctx),
+    }),
   ),
 );

@@ -1,3 +1,4 @@
+import type { Arguments } from '../read/arguments.js';
 import type { Chain, ErrorFacts, ErrorTree } from '../read/errors.js';
 import { maskText, MAX_BUDGET, settle } from './normalize.js';
 
@@ -15,15 +16,18 @@ const AGGREGATE_BUDGET = 128;
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
 /** The failure with the text of each of its errors masked. */
-export function maskErrors({ chain, members }: ErrorTree): ErrorTree {
+export function maskErrors({ chain, members }: ErrorTree, args: Arguments): ErrorTree {
   const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.floor(MAX_BUDGET / chain.length);
-  const masked: [ErrorFacts, ...ErrorFacts[]] = [maskError(chain[0], budget)];
-  if (chain.length > 1) for (const cause of chain.slice(1)) masked.push(maskError(cause, budget));
-  return { chain: masked, members: members.length > 0 ? members.map((member) => maskError(member, budget)) : members };
+  const masked: [ErrorFacts, ...ErrorFacts[]] = [maskError(chain[0], budget, args)];
+  if (chain.length > 1) for (const cause of chain.slice(1)) masked.push(maskError(cause, budget, args));
+  return {
+    chain: masked,
+    members: members.length > 0 ? members.map((member) => maskError(member, budget, args)) : members,
+  };
 }
 
-function maskError({ errorClass, text, code, status }: ErrorFacts, budget: number): ErrorFacts {
-  return { errorClass, text: maskText(text, budget), code, status };
+function maskError({ errorClass, text, code, status }: ErrorFacts, budget: number, args: Arguments): ErrorFacts {
+  return { errorClass, text: maskText(text, budget, args), code, status };
 }
 
 /** Folds the errors of a masked failure into one text. */

@@ -1,9 +1,11 @@
 // A message is masked in three stages, each with its folder:
-// 1. structure/ keeps the lines that say what went wrong, and drops stacks, markup and data.
+// 1. structure/ keeps the lines that say what went wrong, and drops stacks, markup, data and echoed phrases.
 // 2. tokens/ splits each line into tokens and gives each a shape: quoted text, a value or a word.
 // 3. context/ masks or keeps each token, by the first rule for its shape that applies.
 import { copyOf } from '../cache.js';
+import { NO_ARGUMENTS, type Arguments } from '../read/arguments.js';
 import { maskLine } from './context/mask-line.js';
+import { findEchoes, maskLongValues, maskPhrases } from './structure/echoes.js';
 import { isPlainLine, significantLines, tidy } from './structure/lines.js';
 import { isRandom } from './tokens/random.js';
 import { MASK } from './tokens/token.js';
@@ -39,20 +41,26 @@ export function settle(masked: string): string {
 }
 
 /** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
-export function maskText(message: string, budget: number): string {
+export function maskText(raw: string, budget: number, args: Arguments = NO_ARGUMENTS): string {
+  const message = maskLongValues(raw, args, budget * WINDOW_FACTOR);
   // Values of different lengths move the point where reading stops. Keeping only half hides that point.
   const kept = budget >> 1;
   const maxTokens = Math.ceil(budget / CHARS_PER_TOKEN);
-  if (message.length <= budget && isPlainLine(message)) return cut(maskLine(message, maxTokens), kept);
+  if (message.length <= budget && isPlainLine(message)) {
+    const echoes = findEchoes(message, args);
+    return cut(maskLine(echoes ? maskPhrases(message, echoes.phrases) : message, maxTokens, echoes), kept);
+  }
 
+  const significant = significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE));
+  const echoes = args.strings.length > 0 ? findEchoes(significant.join('\n'), args) : undefined;
   const lines: string[] = [];
   let left = budget;
-  for (const line of significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE))) {
-    const text = line.trim();
+  for (const line of significant) {
+    const text = (echoes ? maskPhrases(line, echoes.phrases) : line).trim();
     if (!text) continue;
     // A later line is read whole or not at all, since the point of a cut would depend on the values before it.
     if (text.length > left && lines.length > 0 && text.length <= kept) break;
-    const masked = maskLine(cut(text, left), maxTokens);
+    const masked = maskLine(cut(text, left), maxTokens, echoes);
     if (!lines.some((earlier) => repeats(masked, earlier))) lines.push(masked);
     left -= text.length + LINE_COST;
     if (left <= 0) break;

@@ -1,4 +1,5 @@
 import { memoize } from '../cache.js';
+import { stableFileName, stableFunctionName } from './build-marks.js';
 import { hasFields } from './errors.js';
 
 /** The frames that identify a failure, top first. */
@@ -7,14 +8,19 @@ export interface Frames {
   readonly names: readonly string[];
   /** The first five names, joined: the signature at the default depth. */
   readonly signature: string;
-  /** `function:line` of the top one, or empty. */
+  /** `function:line` of the top one, `file:line` if it has no name, or empty. */
   readonly top: string;
+  /** Whether the error was thrown in minified code. */
+  readonly minified: boolean;
 }
 
 interface Frame {
   readonly fn: string;
+  readonly path: string;
   readonly file: string;
+  readonly hashed: boolean;
   readonly line: string;
+  readonly column: number;
   readonly inPackage: boolean;
 }
 
@@ -26,8 +32,12 @@ const MAX_TRACE_LENGTH = 6000;
 const MAX_FRAMES = 32;
 const MAX_NAME_LENGTH = 80;
 
-const MINIFIED_COLUMN = 160;
-const NO_FRAMES: Frames = { names: [], signature: '', top: '' };
+/** A call this far to the right is probably in minified code, but says nothing of the rest of its file. */
+const LONG_LINE_COLUMN = 160;
+/** People do not write calls this far to the right, or past the start of a file's first line. */
+const MINIFIED_COLUMN = 400;
+const FIRST_LINE_COLUMN = 16;
+const NO_FRAMES: Frames = { names: [], signature: '', top: '', minified: false };
 
 const HEADING = /^[^:\n]*(?:: ?)?/;
 /** What the engine calls a function. One with a computed name may be called anything, such as a line of input. */
@@ -36,13 +46,13 @@ const FIRST_FRAME = /\n[ \t]{1,8}at /;
 const POSITION = /:(\d{1,9})(?::(\d{1,9}))?\)?$/;
 const RUNTIME_PATH = /^(?:node:|internal\/|ext:|bun:|native|wasm:|<anonymous>)/;
 const INSTRUMENTATION_PATH =
-  /\/@(?:x|opentelemetry)[/+]|\/packages\/(?:mcp-instrument|fingerprint)\/(?:src|dist)\/|@modelcontextprotocol\/(?:sdk|server|client|node|express|hono|fastify|core[\w-]{0,20})\//;
+  /\/@x[/+](?:mcp-instrument|fingerprint|cli)[/@]|\/@opentelemetry[/+]|@modelcontextprotocol\/(?:sdk|server|client|node|express|hono|fastify|core[\w-]{0,20})\//;
+const WORKSPACE_PACKAGE = /^(?:file:)?\/*([^/].*)\/packages\/(?:mcp-instrument|fingerprint)\/(?:src|dist)\//;
 const PACKAGE_PATH = /\/node_modules\//;
 /** What depends on how a function was called or bundled, not on which function it is. */
 const CALL_MARKS = /^(?:async )?(?:new )?(?:(?:Object|Module|Function|exports|module\.exports)\.)*_?| \[as .*|\$\d+/g;
-const MINIFIED_NAME = /(?<![\w$])(?![a-z]{3})[\w$]{1,3}(?![\w$])/g;
-const BUILD_MARKS =
-  /[-.@_]v?\d+(?:\.\d+)+|(?:^|[-._])(?:(?=[a-f]*\d)[\da-f]{6,}|\d+)(?=\.)|[-.](?![A-Z]?[a-z_-]+\d?\.)[\w-]{8}(?=\.\w+$)/g;
+/** A file's name may be shown if it is spelled like one. */
+const FILE_NAME = /^[\p{L}\d_$@[\].+-]+\.\w{1,6}$/u;
 
 /** A program fails in few places, so the frames below the message repeat even though messages do not. */
 const framesOf = memoize(selectFrames);
@@ -82,16 +92,49 @@ function selectFrames(trace: string): Frames {
     const frame = parseFrame(text.slice(3));
     if (frame) all.push(frame);
   }
-  const own = all.filter((frame) => !frame.inPackage);
-  const frames = own.length > 0 ? own : all;
+  const program = all.filter((frame) => !isInstrumentation(frame));
+  const own = program.filter((frame) => !frame.inPackage);
+  const frames = (own.length > 0 ? own : program).map((frame) => {
+    const minified = frame.column >= LONG_LINE_COLUMN || isMinified(frame, all);
+    return { ...frame, fn: stableFunctionName(frame.fn, { ...frame, minified }) };
+  });
   const [top] = frames;
   if (!top) return NO_FRAMES;
   const names = frames.map(({ fn, file }) => `${fn}@${file}`.replaceAll('|', '¦'));
-  const shown = FUNCTION_NAME.test(top.fn) ? top.fn : '<anonymous>';
-  return { names, signature: names.slice(0, DEFAULT_STACK_FRAMES).join(','), top: `${shown}:${top.line}` };
+  return {
+    names,
+    signature: names.slice(0, DEFAULT_STACK_FRAMES).join(','),
+    top: `${labelOf(top)}:${top.line}`,
+    minified: isMinified(all[0] ?? top, all),
+  };
 }
 
-/** Parses `fn (path:line:column)` or `path:line:column`. Frames that are not the program's give nothing. */
+/** One frame far to the right shows that its whole file is minified, wherever in a line the others fall. */
+function isMinified({ path, file }: Frame, all: readonly Frame[]): boolean {
+  if (file.includes('.min.')) return true;
+  return all.some(
+    (frame) => frame.path === path && frame.column >= (frame.line === '1' ? FIRST_LINE_COLUMN : MINIFIED_COLUMN),
+  );
+}
+
+function labelOf({ fn, file }: Frame): string {
+  if (FUNCTION_NAME.test(fn) && !fn.endsWith('<anonymous>')) return fn;
+  return FILE_NAME.test(file) ? file : '<anonymous>';
+}
+
+function isInstrumentation({ fn, path }: Frame): boolean {
+  if (INSTRUMENTATION_PATH.test(path) || fn.includes('mcpInstrument')) return true;
+  const folder = WORKSPACE_PACKAGE.exec(path)?.[1];
+  return folder !== undefined && folder === ownWorkspace();
+}
+
+/** The clone that this code runs from, if it is linked rather than installed. A user's own folders may look the same. */
+function ownWorkspace(): string | undefined {
+  const here = parseFrame(new Error().stack?.split('\n', 2)[1]?.trim().slice('at '.length) ?? '');
+  return WORKSPACE_PACKAGE.exec(here?.path ?? '')?.[1];
+}
+
+/** Parses `fn (path:line:column)` or `path:line:column`. The runtime's own frames give nothing. */
 function parseFrame(text: string): Frame | undefined {
   const position = POSITION.exec(text.slice(-24));
   if (!position) return undefined;
@@ -102,11 +145,10 @@ function parseFrame(text: string): Frame | undefined {
     .slice(open < 0 ? 0 : open + 2, -suffix.length)
     .replace(/^async /, '')
     .replaceAll('\\', '/');
-  if (RUNTIME_PATH.test(path) || INSTRUMENTATION_PATH.test(path) || callee.includes('mcpInstrument')) return undefined;
+  if (RUNTIME_PATH.test(path)) return undefined;
 
   const [base = ''] = path.slice(path.lastIndexOf('/') + 1).split(/[?:]/, 1);
-  const file = base.slice(-MAX_NAME_LENGTH).replace(BUILD_MARKS, '');
-  const minified = Number(column) >= MINIFIED_COLUMN || file !== base || file.includes('.min.');
+  const file = stableFileName(path.slice(-2 * MAX_NAME_LENGTH), base.slice(-MAX_NAME_LENGTH));
   const fn = callee.slice(0, MAX_NAME_LENGTH).replace(CALL_MARKS, '') || '<anonymous>';
-  return { fn: minified ? fn.replace(MINIFIED_NAME, '?') : fn, file, line, inPackage: PACKAGE_PATH.test(path) };
+  return { fn, path, file, hashed: file !== base, line, column: Number(column), inPackage: PACKAGE_PATH.test(path) };
 }

@@ -23,6 +23,8 @@ export class Cursor {
   valueEnd = 0;
   /** The last value in quotes, which a message may repeat without them. */
   quotedValue = '';
+  /** The name of the argument that the token equals, while the rules for arguments judge it. */
+  argumentKey = '';
   private knownWord: string | undefined = undefined;
   private knownAfter: string | undefined = undefined;
 
@@ -30,6 +32,8 @@ export class Cursor {
     readonly text: string,
     readonly tokens: readonly Token[],
     public token: Token,
+    /** The names of all the call's arguments. */
+    readonly argumentKeys: readonly string[],
   ) {}
 
   /** Whether the token starts its line. */

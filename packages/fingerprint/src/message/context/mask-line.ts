@@ -1,7 +1,10 @@
 import { Cache } from '../../cache.js';
+import { NO_ARGUMENTS, type Argument } from '../../read/arguments.js';
+import type { Echoes } from '../structure/echoes.js';
 import { Role } from '../tokens/roles.js';
 import { Gap, Has, MASK, SEPARATOR, VALUE_LIKE } from '../tokens/token.js';
 import { tokenize } from '../tokens/tokenize.js';
+import { ARGUMENT_RULES } from './argument-rules.js';
 import { Cursor } from './cursor.js';
 import { QUOTED_RULES } from './quoted-rules.js';
 import { KEEP, type ContextRule } from './rule.js';
@@ -21,6 +24,7 @@ interface Table {
 
 const QUOTED: Table = { rules: QUOTED_RULES, otherwise: MASK };
 const VALUE: Table = { rules: VALUE_RULES, otherwise: MASK };
+const ARGUMENT: Table = { rules: ARGUMENT_RULES, otherwise: KEEP };
 const WORD: Table = { rules: WORD_RULES, otherwise: KEEP };
 
 /** Lines with nothing to mask come again word for word. Each is kept with its number of tokens. */
@@ -29,20 +33,23 @@ const fixedLines = new Cache<number>();
 const MIN_CACHED_LENGTH = 24;
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
-export function maskLine(text: string, maxTokens: number): string {
-  const isLong = text.length >= MIN_CACHED_LENGTH;
-  if (isLong && (fixedLines.get([text]) ?? maxTokens) < maxTokens) return text;
+export function maskLine(text: string, maxTokens: number, echoes?: Echoes): string {
+  const words = echoes?.words.filter((word) => text.includes(word.text)) ?? NO_ARGUMENTS.strings;
+  const isCached = text.length >= MIN_CACHED_LENGTH && words.length === 0;
+  if (isCached && (fixedLines.get([text]) ?? maxTokens) < maxTokens) return text;
   const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
-  const at = new Cursor(text, tokens, first);
+  const at = new Cursor(text, tokens, first, (echoes ?? NO_ARGUMENTS).keys);
 
   let out = '';
   let copied = 0;
   let sinceMask = tokens.length;
   for (let i = 0; i < tokens.length; i++, sinceMask++) {
     at.arrive(i);
-    const verdict = isOrdinary(at) ? KEEP : verdictOn(at);
+    let verdict = isOrdinary(at) ? KEEP : verdictOn(at);
+    // Arguments only ever add masks, so a message that the other rules get right is the same with and without them.
+    if (verdict !== MASK && words.length > 0 && isEchoed(at, words)) verdict = MASK;
     const masked = verdict === MASK;
     if (verdict !== KEEP) {
       const between = text.slice(copied, at.token.start);
@@ -52,7 +59,7 @@ export function maskLine(text: string, maxTokens: number): string {
     }
     at.depart(masked);
   }
-  if (isLong && copied === 0 && tokens.length < maxTokens) fixedLines.set([text], tokens.length);
+  if (isCached && copied === 0 && tokens.length < maxTokens) fixedLines.set([text], tokens.length);
   return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
 }
 
@@ -72,6 +79,15 @@ function verdictOn(at: Cursor): string {
   const verdict = firstVerdict(QUOTED, at);
   if (verdict === MASK) at.quotedValue = at.word;
   return verdict;
+}
+
+function isEchoed(at: Cursor, words: readonly Argument[]): boolean {
+  const { start, end, has } = at.token;
+  const length = end - start - (has & Has.Quotes ? 2 : 0);
+  const argument = words.find(({ text }) => text.length === length && text === at.word);
+  if (!argument) return false;
+  at.argumentKey = argument.key;
+  return firstVerdict(ARGUMENT, at) === MASK;
 }
 
 function firstVerdict({ rules, otherwise }: Table, at: Cursor): string {

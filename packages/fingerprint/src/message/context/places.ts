@@ -39,3 +39,8 @@ export function isPointer(at: Cursor): boolean {
 function startsComplaint(text: string, { start }: Token): boolean {
   return text.slice(start, start + 20).search(COMPLAINT) === 0;
 }
+
+/** Whether the token before has one of these roles. */
+export function previousIs({ previous }: Cursor, role: number): boolean {
+  return previous !== undefined && (previous.roles & role) !== 0;
+}

@@ -17,7 +17,7 @@ import {
   isResource,
   isValueAfterColon,
 } from './guesses.js';
-import { isLookedUp, isSchemaPath, KEEPS_VALUE, SAID_OF_NAME } from './places.js';
+import { isLookedUp, isSchemaPath, KEEPS_VALUE, previousIs, SAID_OF_NAME } from './places.js';
 import { KEEP, maskIf, type ContextRule } from './rule.js';
 
 const SLUG = Has.Lower | Has.Dash;
@@ -252,10 +252,6 @@ export const WORD_RULES: readonly ContextRule[] = [
 /** Whether the token has this role as a word of its own, and not as the last part of `max_retry`. */
 function isPlain({ token }: Cursor, role: number): boolean {
   return (token.roles & role) !== 0 && !(token.has & SEPARATOR);
-}
-
-function previousIs({ previous }: Cursor, role: number): boolean {
-  return previous !== undefined && (previous.roles & role) !== 0;
 }
 
 function followsMask({ afterMask, token }: Cursor): boolean {

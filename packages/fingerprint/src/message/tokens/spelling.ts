@@ -29,6 +29,20 @@ const PHRASE =
   /^(?:non|not|no|un|re|in|out|too|invalid|missing|bad|unknown|x|get|set|list|create|update|delete)[-_]|(?:ed|[-_](?:only|out|up|in|off|found|error))$/;
 const CONSTANT = /^(?:E[A-Z]{3,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|SIG[A-Z]+)$/;
 
+/** How a complaint is worded in Chinese, Japanese, Korean and Thai: not, none, failed, error, please. */
+const IDEOGRAPHIC_COMPLAINT =
+  /[不无無没沒未请請]|失[败敗]|[错錯][误誤]|[异異]常|超[时時过過限出]|必[须須需填]|已|[过過]期|拒[绝絕絶]|繁忙|ません|ない|です|ます|エラー|없|않|실패|오류|니다|ไม่|ผิด/;
+
+/** Whether text in a script without spaces reads as a complaint, rather than as a name. */
+export function isIdeographicComplaint(text: string): boolean {
+  return IDEOGRAPHIC_COMPLAINT.test(text);
+}
+
+/** Whether a word is spelled like an error code: `ECONNRESET`, `RATE_LIMITED`. */
+export function isConstant(word: string): boolean {
+  return CONSTANT.test(word);
+}
+
 /** Whether a dotted word is a file or host name rather than a member, such as `users.email`. */
 export function isFileOrHost(word: string): boolean {
   return FILE_OR_HOST.test(word);

@@ -2,7 +2,7 @@ import { fillTables, gapAt, kindAt, kindOf } from './characters.js';
 import { Role } from './roles.js';
 import { isFileOrHost } from './spelling.js';
 import { Gap, Has, LETTER, MASK, SEPARATOR, VALUE_LIKE, type Token } from './token.js';
-import { EMPTY_HASH, extendHash, rolesOf } from './vocabulary.js';
+import { EMPTY_HASH, extendHash, rolesOf, rolesOfWord } from './vocabulary.js';
 
 const ALPHANUMERIC = LETTER | Has.Digit | Has.Ideograph;
 const LABEL = Role.Code | Role.Message | Role.Name | Role.Entity;
@@ -126,11 +126,8 @@ function readIdeographs(text: string, start: number, gap: number): Token {
   let end = start;
   while (kindAt(text, end) === Has.Ideograph) end++;
   let roles = 0;
-  for (let from = Math.max(start, end - 5); from < end - 1 && roles === 0; from++) {
-    let hash = EMPTY_HASH;
-    for (let i = from; i < end; i++) hash = extendHash(hash, text.charCodeAt(i));
-    roles = rolesOf(hash);
-  }
+  for (let from = Math.max(start, end - 5); from < end - 1 && roles === 0; from++)
+    roles = rolesOfWord(text.slice(from, end));
   return { start, end, has: Has.Ideograph, roles, gap };
 }
 

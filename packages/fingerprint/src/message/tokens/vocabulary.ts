@@ -21,6 +21,16 @@ export function rolesOf(hash: number): number {
   return table[slotOf(table, hash) + 1] ?? 0;
 }
 
+export function rolesOfWord(word: string): number {
+  return rolesOf(hashOf(word));
+}
+
+function hashOf(word: string): number {
+  let hash = EMPTY_HASH;
+  for (let i = 0; i < word.length; i++) hash = extendHash(hash, word.charCodeAt(i));
+  return hash;
+}
+
 function slotOf(index: Int32Array, hash: number): number {
   let slot = (hash >> 8) & (SLOTS - 2);
   while (index[slot + 1] !== 0 && index[slot] !== hash) slot = (slot + 2) & (SLOTS - 2);
@@ -32,8 +42,7 @@ function indexWords(): Int32Array {
   for (const [name, role] of Object.entries(Role)) {
     const words = WORDS[name as keyof typeof Role].split(/\s+/);
     for (const word of role === Role.Counted ? words.concat(words.map(pluralOf)) : words) {
-      let hash = EMPTY_HASH;
-      for (let i = 0; i < word.length; i++) hash = extendHash(hash, word.charCodeAt(i));
+      const hash = hashOf(word);
       const slot = slotOf(index, hash);
       index.set([hash, (index[slot + 1] ?? 0) | role | (role & ALSO_NAMES ? 0 : Role.Prose)], slot);
     }

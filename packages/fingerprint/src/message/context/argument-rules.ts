@@ -1,0 +1,173 @@
+import { isCommonWord, isFaultWord } from '../tokens/english.js';
+import { Role } from '../tokens/roles.js';
+import { isConstant, isPhrase } from '../tokens/spelling.js';
+import { CAPITALISED, Gap, Has, MASK } from '../tokens/token.js';
+import { isCode } from './codes.js';
+import type { Cursor } from './cursor.js';
+import { endsClause, endsPhrase } from './extent.js';
+import { ABSENT_AFTER, isSchemaPath, KEEPS_VALUE, previousIs, SAID_OF_NAME } from './places.js';
+import { KEEP, maskIf, type ContextRule } from './rule.js';
+
+/** What comes before the choices that a message offers, which a call may well have used in another argument. */
+const CHOICES_BEFORE =
+  /(?<=\b(?:one of|either|choose from|did you mean|(?:supported|allowed|valid|available|accepted|permitted|possible)(?: \w+s)?(?::| are))(?:(?!\. |received|got |but |not )[^]){1,200})/iy;
+const DEMAND_BEFORE = /(?<=\b(?:missing|required|requires|tool|prompt)\b[\w ()]{0,24}:? )/iy;
+const DEMAND_AFTER = /^(?::? (?:is )?(?:a )?(?:required|missing)|: (?:value|expected|must|should)\b)/i;
+const NUMBER = /^[-#]?\d+$/;
+const NEXT_ITEM = /^(?:, \S+(?:,|$| or | and )| or )/;
+const AUXILIARY = /^(?:is|are|was|were|has|have|had|does|did|can|could|will|may|might|must|should|would|still|also)$/i;
+/** Words that cannot end a clause. */
+const DANGLING = /^(?:an?|the|not|no|and|or|of|is)$/i;
+const INFINITIVE_BEFORE =
+  /(?<=(?:failed|allowed|permitted|authori[sz]ed|refused|expected|able|trying|attempting|permission|how|sure|nothing|need|have|has) to )/iy;
+const NAMES_A_THING = /(?:name|id|title|slug)$/i;
+const TYPE = /^(?:string|number|integer|float|boolean|array|list|null|undefined|range)$/;
+const PAST_VERB = /^ [a-z]{3,}ed\b/;
+const PARTS_OF_WORD = /[A-Z]?[a-z]+|[A-Z]+|[^\W_]+|[^\0-~]+/g;
+/** The words that most messages are made of have one of these roles. */
+const CORE = ~(Role.Prose | Role.Date | Role.Modifier | Role.Unit);
+
+/**
+ * A token that the other rules kept, and that equals an argument, is either its echo or a word of the sentence. The
+ * more common the word, the more clearly it must stand where values do. It is kept if no rule applies.
+ */
+export const ARGUMENT_RULES: readonly ContextRule[] = [
+  {
+    name: 'a number, which was kept as a status or code',
+    example: ['Invalid status: ‹404›', KEEP],
+    counterExample: 'Invalid status: ‹open›',
+    judge: (at) => (NUMBER.test(at.word) ? KEEP : undefined),
+  },
+  {
+    name: 'a field that a validator names',
+    example: ['Expected number at ‹nickname›', KEEP],
+    counterExample: 'Nobody lives at ‹nickname›',
+    judge: (at) => (isField(at) ? KEEP : undefined),
+  },
+  {
+    name: 'one of the choices on offer',
+    example: ['Supported types: line, ‹donut›, pie', KEEP],
+    counterExample: 'Supported types: line, pie. Cannot draw ‹donut› here',
+    judge: (at) => (at.follows(CHOICES_BEFORE) ? KEEP : undefined),
+  },
+  {
+    name: 'a word that messages are not written in',
+    example: ['Cannot water ‹basil› today', MASK],
+    counterExample: 'Cannot find an ‹exact› match',
+    judge: (at) => (isUncommon(at) ? MASK : undefined),
+  },
+  {
+    name: 'a quoted name that was refused',
+    example: ['Column ‹"name"› does not exist', MASK],
+    counterExample: 'Cannot read properties of null (reading ‹"name"›)',
+    judge: (at) => (at.token.has & Has.Quotes ? maskIf(isRefusal(at) || ABSENT_AFTER.test(at.after)) : undefined),
+  },
+  {
+    name: 'all that follows a label',
+    example: ['File not found: ‹file›', MASK],
+    counterExample: 'Database error: ‹timeout›',
+    judge(at) {
+      if (!(at.token.gap & (Gap.Colon | Gap.Equals))) return undefined;
+      if (at.afterMask || at.topic & Role.Message || !endsClause(at.next) || NEXT_ITEM.test(at.after)) return KEEP;
+      if (!isRefusal(at)) return maskIf(!(at.topic & KEEPS_VALUE) && (isNamedByKey(at) || !isCore(at)));
+      // In `Invalid token: expired` the word is the reason, unless the token was `expired`.
+      return maskIf(!isFault(at) || isNamedByKey(at) || previousIs(at, Role.Grammar));
+    },
+  },
+  {
+    name: 'the same word twice',
+    example: ['Cannot open file ‹file›', MASK],
+    counterExample: 'Cannot open ‹file›',
+    judge: (at) =>
+      at.token.gap === Gap.Space && !at.afterMask && previousWord(at) === at.word.toLowerCase() ? MASK : undefined,
+  },
+  {
+    name: 'grammar that does not fit the sentence',
+    example: ['File ‹not› not found', MASK],
+    counterExample: 'File ‹was› not found',
+    judge(at) {
+      const { token, cue, word } = at;
+      if (!(token.roles & Role.Grammar)) return undefined;
+      if (at.afterMask || at.gap !== Gap.Space) return KEEP;
+      if (cue & Role.Entity && ABSENT_AFTER.test(at.after)) return maskIf(!AUXILIARY.test(word));
+      return maskIf((cue & (Role.Entity | Role.Preposition)) !== 0 && DANGLING.test(word) && endsClause(at.next));
+    },
+  },
+  {
+    name: 'the name of the thing that the argument is for',
+    example: ['Sheet ‹data› not found', MASK],
+    counterExample: 'Sheet ‹data› mismatch',
+    judge(at) {
+      if (at.token.gap !== Gap.Space || at.afterMask || isFault(at)) return undefined;
+      const named = isNamedByKey(at) || (at.cue & Role.Entity && NAMES_A_THING.test(at.argumentKey));
+      return named && (isDescribed(at) || (!isCore(at) && endsPhrase(at.next))) ? MASK : undefined;
+    },
+  },
+  {
+    name: 'the whole object of a preposition',
+    example: ['Could not subscribe to ‹backup›', MASK],
+    counterExample: 'Failed to ‹backup›',
+    judge(at) {
+      if (at.token.gap !== Gap.Space || !previousIs(at, Role.Preposition | Role.Naming)) return undefined;
+      return !isCore(at) && !at.follows(INFINITIVE_BEFORE) && (endsPhrase(at.next) || isDescribed(at))
+        ? MASK
+        : undefined;
+    },
+  },
+];
+
+function isField(at: Cursor): boolean {
+  const { text, token, word } = at;
+  if (isSchemaPath(at) || DEMAND_AFTER.test(at.after) || at.follows(DEMAND_BEFORE)) return true;
+  // This is how the field of a JSON body or of a validator's error is written.
+  if (text.startsWith("field '") && at.index === 1) return true;
+  const standsAsName =
+    ((at.cue | at.topic) & Role.Name) !== 0 || at.first || SAID_OF_NAME.test(at.after) || token.has & Has.Quotes;
+  return Boolean(standsAsName) && at.argumentKeys.includes(word);
+}
+
+function isUncommon(at: Cursor): boolean {
+  const { token, previous, word } = at;
+  if (isErrorCode(word) || (token.has & Has.Digit && isCode(at)) || (at.cue & Role.Code && !isRefusal(at)))
+    return false;
+  // In the middle of a sentence, a capital marks a name: `Cannot rename Summary now`.
+  const isMidSentence =
+    token.gap === Gap.Space && previous?.has === Has.Lower && (at.next?.has ?? Has.Lower) !== CAPITALISED;
+  if (token.has === CAPITALISED && isMidSentence && !isCore(at)) return true;
+  if (word.length === 1) return false;
+  if (word.includes('.')) return true;
+  return (word.match(PARTS_OF_WORD) ?? []).some((part) => !isCommonWord(part));
+}
+
+function isFault({ word }: Cursor): boolean {
+  return isFaultWord(word) || isErrorCode(word);
+}
+
+/** `ECONNRESET`, `not_found`. */
+function isErrorCode(word: string): boolean {
+  return isConstant(word) || (/[-_]/.test(word) && isPhrase(word));
+}
+
+function isCore(at: Cursor): boolean {
+  return (at.token.roles & CORE) !== 0 || TYPE.test(at.word) || isFault(at);
+}
+
+function isRefusal({ clause }: Cursor): boolean {
+  return (clause & Role.Rejects) !== 0;
+}
+
+/** Whether something is said of the token: `was banned`, `not found`, `expired`. */
+function isDescribed({ next, after }: Cursor): boolean {
+  if (next?.gap !== Gap.Space) return false;
+  return (next.roles & (Role.Predicate | Role.Preposition)) === Role.Predicate || PAST_VERB.test(after);
+}
+
+/** Whether the word before the token is in the argument's name, as `sheet` is in `sheetName`. */
+function isNamedByKey(at: Cursor): boolean {
+  const label = previousWord(at);
+  return label.length > 2 && at.argumentKey.length < 64 && at.argumentKey.toLowerCase().includes(label);
+}
+
+function previousWord({ text, previous }: Cursor): string {
+  return previous ? text.slice(previous.start, previous.end).toLowerCase() : '';
+}

@@ -1,0 +1,148 @@
+import type { Argument, Arguments } from '../../read/arguments.js';
+import { isViolation } from '../../read/field.js';
+import { fillTables, kindAt } from '../tokens/characters.js';
+import { isCommonWord, isFaultWord } from '../tokens/english.js';
+import { Role } from '../tokens/roles.js';
+import { isConstant, isIdeographicComplaint } from '../tokens/spelling.js';
+import { Has, LETTER, MASK } from '../tokens/token.js';
+import { rolesOfWord } from '../tokens/vocabulary.js';
+
+/** The arguments that a message repeats, by how each is masked. */
+export interface Echoes {
+  /** Single tokens. The context rules decide each place where one stands. */
+  readonly words: readonly Argument[];
+  /** Anything else, longest first. It is replaced in the text, as its own punctuation would mislead the rules. */
+  readonly phrases: readonly string[];
+  /** The names of the arguments. */
+  readonly keys: readonly string[];
+}
+
+/** A longer value, or one of several lines, is masked before the message is cut and split into lines. */
+const MAX_INLINE_LENGTH = 200;
+/** A long value is recognised by this many characters at each end. */
+const PROBE_LENGTH = 32;
+const MAX_RECASED_LENGTH = 24;
+const MAX_ECHOES = 12;
+const MAX_PLACES = 8;
+
+const ONE_TOKEN = /^[\w\u00c0-\u0dff$@#~+%/\\.:-]*[\w\u00c0-\u0dff/]$/;
+const WORDS_IN = /\p{L}+/gu;
+const NOT_ASCII = /[^\0-~]/;
+/** What a framework puts before a tool's own message. */
+const LEAD_IN = /^\s*(?:(?:\w*Error|MCP error -?\d+|Error (?:executing|calling) tool \S+): )*$/;
+/** A label that announces a value, and not another message. */
+const LABEL_BEFORE =
+  /(?<=(?:[a-z](?<!error|failed|failure|exception|reason|message|cause|details|warning)(?:: |=)|\b(?:for|named|called|titled|about) ))/iy;
+const REJECTION = /invalid|unknown|unsupported|unrecogni[sz]ed|illegal|malformed|\bbad\b|\bno\b|not found|not exist/i;
+/** A title is not preceded by these, but the rest of a sentence is: `could not read file`. */
+const SENTENCE_BEFORE =
+  /(?<=(?:^|[,.:] )|\b(?:an?|the|not|cannot|no|is|are|was|be|please|try|\w+n't|(?:failed|unable) to) )/iy;
+const PREDICATE_AFTER = /^ (?:is|was|has|does|not|already) /;
+/** The roles of the words that make a phrase a complaint. */
+const COMPLAINS = Role.Message | Role.Rejects | Role.Schema | Role.Code | Role.Outcome | Role.Value | Role.Predicate;
+const CLAUSE_END = /^(?:$|[.,;)\]])/;
+
+/** Finds the arguments that the lines of a message repeat; `undefined` if there are none. */
+export function findEchoes(text: string, { strings, keys }: Arguments): Echoes | undefined {
+  let echoes: { words: Argument[]; phrases: string[]; keys: readonly string[] } | undefined;
+  for (const argument of strings) {
+    const echoed = argument.text.length > MAX_INLINE_LENGTH ? undefined : spellingIn(text, argument.text);
+    if (echoed === undefined || isWholeMessage(text, text.length - echoed.length, echoed)) continue;
+    const { words, phrases } = (echoes ??= { words: [], phrases: [], keys });
+    if (ONE_TOKEN.test(echoed)) words.push({ key: argument.key, text: echoed });
+    else if (!phrases.includes(echoed) && phrases.length < MAX_ECHOES) phrases.push(echoed);
+  }
+  if (echoes && echoes.phrases.length > 1) echoes.phrases.sort((a, b) => b.length - a.length);
+  return echoes;
+}
+
+/** How a text spells a value, if it holds it. Programs often change the case of a short one. */
+function spellingIn(text: string, value: string): string | undefined {
+  if (text.includes(value)) return value;
+  if (value.length > MAX_RECASED_LENGTH || value.length < 3 || value.includes('/')) return undefined;
+  const lower = value.toLowerCase();
+  const other = lower === value ? value.toUpperCase() : lower;
+  return text.includes(other) && isDistinctive(other) ? other : undefined;
+}
+
+/** A tool that fails with the text it was given has no other sentence, so that text is the failure. */
+function isWholeMessage(text: string, start: number, value: string): boolean {
+  return start < MAX_INLINE_LENGTH && text.endsWith(value) && LEAD_IN.test(text.slice(0, start));
+}
+
+/** Masks each phrase wherever it is a value, and not some words of the sentence. */
+export function maskPhrases(line: string, phrases: readonly string[]): string {
+  let text = line;
+  for (const phrase of phrases) {
+    let start = text.indexOf(phrase);
+    const anywhere = start >= 0 && isDistinctive(phrase);
+    for (let places = 0; start >= 0 && places < MAX_PLACES; places++) {
+      const end = start + phrase.length;
+      if (standsAlone(text, start, end) && (anywhere || isSetApart(text, start, end) || isTitle(text, start, end)))
+        text = text.slice(0, start) + MASK + text.slice(end);
+      start = text.indexOf(phrase, start + 1);
+    }
+  }
+  return text;
+}
+
+/** Masks the long values, and those of several lines, that start within `reach` characters. */
+export function maskLongValues(message: string, { strings }: Arguments, reach: number): string {
+  let text = message;
+  let tries = 0;
+  for (const { text: value } of strings) {
+    if (value.length > text.length || (value.length <= MAX_INLINE_LENGTH && !value.includes('\n'))) continue;
+    if (tries++ === MAX_ECHOES) break;
+    const start = text.slice(0, reach).indexOf(value.slice(0, PROBE_LENGTH));
+    const end = start + value.length;
+    if (start < 0 || end > text.length || !text.endsWith(value.slice(-PROBE_LENGTH), end)) continue;
+    if (end === text.length && LEAD_IN.test(text.slice(0, start))) continue;
+    // Joining copies, so a huge remainder is cut first.
+    text = text.slice(0, start) + MASK + text.slice(end, end + reach);
+  }
+  return text;
+}
+
+/** Whether a value has a word or a symbol that error messages are not written in. */
+function isDistinctive(value: string): boolean {
+  const words = value.match(WORDS_IN);
+  if (!words) return NOT_ASCII.test(value);
+  return words.some((word) => !isCommonWord(word) && !isConstant(word) && !isIdeographicComplaint(word));
+}
+
+/** Whether a part of a line starts and ends with whole words. */
+function standsAlone(text: string, start: number, end: number): boolean {
+  fillTables();
+  const before = start > 0 ? kindAt(text, start - 1) : 0;
+  const joinsBefore = joins(before, kindAt(text, start));
+  const joinsAfter = joins(kindAt(text, end), kindAt(text, end - 1));
+  // Without spaces to go by, a value is at least two characters that follow some word: `用户张三不存在`.
+  if (joinsBefore && before === Has.Ideograph) return end - start > 1;
+  return !joinsBefore && !joinsAfter;
+}
+
+function joins(outer: number, inner: number): boolean {
+  if (outer === Has.Ideograph || inner === Has.Ideograph) return outer === inner;
+  return (outer & (LETTER | Has.Digit | Has.Underscore)) !== 0 && (inner & (LETTER | Has.Digit)) !== 0;
+}
+
+/** Whether a phrase of common words ends a rejection, after a label: `Invalid range: first ten rows`. */
+function isSetApart(text: string, start: number, end: number): boolean {
+  LABEL_BEFORE.lastIndex = start;
+  if (!LABEL_BEFORE.test(text) || !CLAUSE_END.test(text.slice(end, end + 1))) return false;
+  const clause = text.slice(text.lastIndexOf(': ', start - 3) + 1, start);
+  return REJECTION.test(clause) && kindAt(text, start) !== 0 && !isViolation(text.slice(start, end));
+}
+
+/** Whether a phrase of common words that complains of nothing stands where a value may: `Cannot share project plan`. */
+function isTitle(text: string, start: number, end: number): boolean {
+  const words = text.slice(start, end).match(WORDS_IN) ?? [];
+  if (
+    words.length < 2 ||
+    words.some((word) => rolesOfWord(word) & COMPLAINS || isFaultWord(word) || word.endsWith('ed'))
+  )
+    return false;
+  if ((rolesOfWord(words[0] ?? '') | rolesOfWord(words.at(-1) ?? '')) & Role.Grammar) return false;
+  SENTENCE_BEFORE.lastIndex = start;
+  return !SENTENCE_BEFORE.test(text) || PREDICATE_AFTER.test(text.slice(end, end + 12));
+}
