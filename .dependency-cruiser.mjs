@@ -40,7 +40,7 @@ export default {
       to: { path: source('fingerprint'), dependencyTypesNot: ['type-only'] },
     },
     { name: 'stable-conventions-only', severity: 'error', from: {}, to: { path: 'semantic-conventions/.*incubating' } },
-    never('no-export-in-main-entry', UMBRELLA, EXPORT, [EXPORT]),
+    never('no-export-in-main-entry', UMBRELLA, EXPORT, [EXPORT, `${UMBRELLA}internal`]),
     never('node-only-in-platform', '^packages/[^/]+/src/', BUILT_IN, [EXPORT, '/src/platform/']),
     never('tap-comes-first', `${UMBRELLA}tap/`, `${UMBRELLA}(analyse|sinks|report)/`),
     never('wire-knows-no-sdk', `${UMBRELLA}tap/wire/`, `${UMBRELLA}tap/sdk/`),

@@ -3,3 +3,5 @@ export { resolveConfig } from './config.js';
 export { Monitor } from './monitor.js';
 export { columns } from './report/terminal.js';
 export { Connection } from './tap/wire/connection.js';
+export type { Telemetry } from './telemetry/handle.js';
+export { startEmbeddedTelemetry } from './telemetry/start.js';

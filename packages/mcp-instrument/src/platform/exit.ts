@@ -1,5 +1,7 @@
 /** What to do as a process nears its end. */
 export interface ExitHandlers {
+  /** Leaves signals and stdin alone. */
+  readonly exitOnly: boolean;
   /** The end is likely, but is the host's to decide. */
   onWarning(cause: 'stdin' | 'signal'): void;
   /** The event loop is empty. Work that this starts delays the exit. */
@@ -54,12 +56,12 @@ export function watchExit(handlers: ExitHandlers): () => void {
   // A client closes stdin first, and may then kill a server that lingers without a signal that it could catch.
   const onStdinEnd = () => handlers.onWarning('stdin');
 
-  const signals = [watchSignal('SIGINT', handlers), watchSignal('SIGTERM', handlers)];
+  const signals = handlers.exitOnly ? [] : [watchSignal('SIGINT', handlers), watchSignal('SIGTERM', handlers)];
   process.on('uncaughtExceptionMonitor', onUncaught).on('beforeExit', onIdle).on('exit', onExit);
-  process.stdin.on('end', onStdinEnd);
+  const stdin = handlers.exitOnly ? undefined : process.stdin.on('end', onStdinEnd);
   return () => {
     for (const unwatch of signals) unwatch();
     process.off('uncaughtExceptionMonitor', onUncaught).off('beforeExit', onIdle).off('exit', onExit);
-    process.stdin.off('end', onStdinEnd);
+    stdin?.off('end', onStdinEnd);
   };
 }

@@ -1,6 +1,6 @@
 import { readBranding, type TelemetryOptions } from './settings/branding.js';
-import { shouldExport, warnOfSlips } from './settings/environment.js';
-import { DISABLED, running, type Telemetry } from './handle.js';
+import type { Telemetry } from './handle.js';
+import { start } from './start.js';
 
 export type { TelemetryOptions } from './settings/branding.js';
 export type { Telemetry } from './handle.js';
@@ -11,9 +11,5 @@ export type { Telemetry } from './handle.js';
  * Rejects only for a wrong option, or for a required session id that is missing or invalid.
  */
 export async function startTelemetry(options: TelemetryOptions = {}): Promise<Telemetry> {
-  const branding = readBranding(options);
-  warnOfSlips(branding);
-  if (!shouldExport(branding)) return running.telemetry ?? DISABLED;
-  const { startExport } = await import('./sdk/index.js');
-  return startExport(branding);
+  return start(readBranding(options));
 }

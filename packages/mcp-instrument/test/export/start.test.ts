@@ -137,3 +137,18 @@ test.each([
   const code = "require('@x/mcp-instrument/telemetry').startTelemetry()";
   expect((await launch(['-e', code], env).exited).stderr).toMatch(message);
 });
+
+test('embedded export leaves signals and stdin alone, and keeps to the budget that it is given', async () => {
+  const collector = await startCollector({ answer: 'never' });
+  const code = `
+    import { startEmbeddedTelemetry } from '@x/mcp-instrument/internal';
+    const listeners = () => [process.stdin.listenerCount('end'), ...['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.listenerCount(name))];
+    const before = listeners();
+    await startEmbeddedTelemetry({ serviceName: 'wrapped', shutdownTimeoutMs: 2000 });
+    console.log(String(before) === String(listeners()));`;
+  const env = { ...collector.env, OTEL_MCP_TIMEOUT: '3600', OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '3600000' };
+  const { stdout, stderr } = await launch(script(code), env).exited;
+  expect(stdout).toEqual(['true']);
+  expect(stderr).toContain('shutdown budget');
+  expect(collector.records('logs')[0].resource['service.name']).toBe('wrapped');
+});

@@ -20,7 +20,8 @@ async function until(deadline: number, work: Promise<unknown>): Promise<boolean>
 
 /** Runs export from now to the end of the process, or to `shutdown()`. */
 export function run({ env, sender, health }: Wiring, signals: SignalExport[], report?: ConsoleSink): Telemetry {
-  const budgetMs = env.get('SHUTDOWN_TIMEOUT_MS');
+  const { embedded } = env.branding;
+  const budgetMs = Math.min(env.get('SHUTDOWN_TIMEOUT_MS'), embedded?.shutdownTimeoutMs ?? Infinity);
   const events = new ProcessEvents();
   const fresh = () => performance.now() + budgetMs;
   const settled = () => Promise.all(processState.settling);
@@ -79,6 +80,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
 
   const shutdown = () => (shuttingDown ??= stop());
   const unwatch = watchExit({
+    exitOnly: !!embedded,
     onWarning(cause) {
       if (cause === 'signal') events.stopping();
       drain();

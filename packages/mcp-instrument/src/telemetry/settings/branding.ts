@@ -16,6 +16,15 @@ export interface TelemetryOptions {
 export interface Branding extends TelemetryOptions {
   readonly envPrefix: string;
   readonly sessionEnv: string;
+  readonly embedded?: Embedding;
+}
+
+/** Export inside a program that watches another server, and handles signals and stdin itself. */
+export interface Embedding {
+  /** The service name when the environment gives none. */
+  readonly serviceName: string;
+  /** The longest that a flush or the exit may wait. The environment can only lower it. */
+  readonly shutdownTimeoutMs: number;
 }
 
 const variable = check.matching('a string of letters, digits and underscores', /^[A-Za-z_]\w*$/);

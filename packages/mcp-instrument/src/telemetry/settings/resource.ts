@@ -29,7 +29,7 @@ export function readResource(env: Environment): Attributes {
     warnOnce('OTEL_MCP_INVALID_SETTING', `run.id in ${variable} must be ${id.expected}. It is ignored.`, 'run.id');
   }
 
-  const host = findHostPackage();
+  const host = env.branding.embedded ? undefined : findHostPackage();
   const attributes = {
     [ATTR_SERVICE_VERSION]: host?.version,
     [ATTR_SERVICE_INSTANCE_ID]: randomUUID(),
