@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { context, metrics, ROOT_CONTEXT, trace } from '@opentelemetry/api';
 import { logs } from '@opentelemetry/api-logs';
 import fc from 'fast-check';
@@ -156,7 +157,7 @@ describe.each(SDKS)('on $name', (sdk) => {
     let deep = {};
     for (let n = 0; n < 50_000; n++) deep = { deep };
     for (const args of [{ big: 'x'.repeat(1e7) }, { deep }, { wide: Array(1e6).fill(1) }])
-      await call(client, 'soft', args);
+      await sleep(300).then(() => call(client, 'soft', args));
     expect([await otel.total('mcp.tool.loop.detected'), otel.warnings()]).toEqual([1, []]);
   });
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { TraceFlags } from '@opentelemetry/api';
 import { AlwaysOffSampler } from '@opentelemetry/sdk-trace';
 import { z } from 'zod';
@@ -62,9 +63,9 @@ describe.each(SDKS)('a retry loop on $name', (sdk) => {
     expect(server.getThrashSummary()).toMatchObject({ activeLoops: 0, totalLoopsDetected: 1 });
   });
 
-  test('with other arguments each time is varied', async () => {
+  test('with other arguments after each pause is varied', async () => {
     const { client } = await start(sdk);
-    for (const card of [41, 42, 43]) await call(client, 'pay', { card });
+    for (const card of [41, 42, 43]) await sleep(300).then(() => call(client, 'pay', { card }));
     expect((await otel.calls())[2].attributes['mcp.loop.kind']).toBe('varied');
   });
 

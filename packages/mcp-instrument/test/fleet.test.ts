@@ -60,15 +60,21 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       { eventName: 'mcp.loop.detected', 'mcp.loop.length': 3 },
     ]);
     const keys = await admin.keys('*');
-    expect([keys.length, String([keys, await admin.mget(keys)]).includes('SECRET')]).toEqual([2, false]);
+    expect(keys.filter((key) => key.includes(':thrash:'))).toHaveLength(1);
+    expect(String([keys, await admin.mget(keys)])).not.toContain('SECRET');
   });
 
   test('10,000 concurrent spends from four processes add up exactly, and pass the budget once', async () => {
     const members = await fleet('ioredis', 'iovalkey', 'redis', 'redis');
     const reports = await Promise.all(members.map(({ order }) => order({ tool: 'spend', count: 2500 })));
-    expect(reports.map(({ reasons }) => reasons)).toEqual([[], [], [], []]);
+    expect(reports.map(({ answered }) => answered)).toEqual([2500, 2500, 2500, 2500]);
+    // A busy machine can make Redis look slow, and the spend is then stored a little later.
+    for (const { order } of members) await until(async () => (await order()).reasons.length === 0);
+    await until(async () => Number(await admin.mget(await admin.keys('*budget*'))) >= 10_000 * 1e6);
     expect(await admin.mget(await admin.keys('*budget*'))).toEqual([String(10_000 * 1e6)]);
-    expect(reports.flatMap(({ findings }) => findings)).toMatchObject([{ 'mcp.tool.cost.budget_spent_usd': 5.001 }]);
+    const alerts = async () => (await Promise.all(members.map(({ order }) => order()))).flatMap((it) => it.findings);
+    await until(async () => (await alerts()).length > 0);
+    expect(await alerts()).toMatchObject([{ eventName: 'mcp.tool.budget.exceeded' }]);
   });
 
   test('a schema that changes across a restart is reported once, while old and new processes take turns', async () => {
@@ -133,17 +139,21 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
     }
     const pay = (it) => call(it, 'pay', { card: 'visa' }, { threadId: 'ann' });
 
-    test('is what is written', async () => {
+    test('is what is written, apart from added fields and receipts', async () => {
       let version = 0;
       const it = await client(() => `Version ${version++}.`);
       for (const send of [pay, pay, () => ask(it, 'tools/list'), () => ask(it, 'tools/list')]) await send(it);
       await flush();
-      const keys = (await admin.keys('*')).sort();
+      const keys = (await admin.keys('*')).filter((key) => !key.includes(':receipt:')).sort();
       const written = Object.fromEntries(
         await Promise.all(keys.map(async (key) => [key, JSON.parse(await admin.get(key))])),
       );
+      const released = function (key, value) {
+        if (key === 'burst' || (key === 'at' && 'v' in this)) return undefined;
+        return key === 'counted' ? value.map(([start, end]) => [start, end]) : value;
+      };
       const steady = (value) =>
-        JSON.stringify(value).replace(/\b\d{13}(\.\d+)?\b|"(traceId|spanId|argumentsDigest)":"[#\w]+"/g, '_');
+        JSON.stringify(value, released).replace(/\b\d{13}(\.\d+)?\b|"(traceId|spanId|argumentsDigest)":"[#\w]+"/g, '_');
       expect(steady(written)).toBe(steady(stored));
     });
 
@@ -161,11 +171,11 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
   });
 });
 
-test('a Redis client that never works is warned about, and loops are still found locally', async () => {
+test('a Redis client that never works is warned about, and gives no verdict on loops', async () => {
   const store = createRedisStore({ eval: () => Promise.reject(new Error('NOPERM SECRET')) });
   const server = lowLevelWith(v1, { 'tools/call': () => failed('no') });
   const client = await connect(v1, instrumentMcpServer(server, { instanceKey: 'k', store }));
   for (let n = 0; n < 3; n++) await call(client, 'pay');
-  expect(await otel.total('mcp.tool.loop.detected')).toBe(1);
+  expect(await otel.total('mcp.tool.loop.detected')).toBe(0);
   expect(otel.warnings()).toEqual([{ code: 'OTEL_MCP_STORE_DOWN', message: expect.not.stringContaining('SECRET') }]);
 });

@@ -131,7 +131,7 @@ describeWith(REDIS, 'on Redis', () => {
       for (const method of ['tools/list', 'tools/list']) await ask(client, method);
       await call(client, 'pay', { card: 'visa' }, { threadId: 'ann' });
       await flush();
-      expect((await admin.keys('*')).sort()).toMatchSnapshot();
+      expect((await admin.keys('*')).filter((key) => !key.includes(':receipt:')).sort()).toMatchSnapshot();
     } finally {
       admin.disconnect();
       await redis.stop();

@@ -1,8 +1,7 @@
-import type { LRUCache } from 'lru-cache';
-import { byRecency } from './recency.js';
+import { FairMap } from './fair-map.js';
 import type { Pool, StatePool, Step, Store } from './store.js';
 
-/** How long lost state keeps counting against a store or key. */
+/** For how long after state was dropped the loss is reported. */
 export const LOSS_MATTERS_MS = 3_600_000;
 
 interface Slot {
@@ -11,8 +10,8 @@ interface Slot {
 }
 
 /** A store in this process, which answers synchronously and keeps no timer. */
-export class MemoryStore implements Store {
-  #pools: Map<string, LRUCache<string, Slot>> | undefined;
+class MemoryStore implements Store {
+  #pools: Map<string, FairMap<Slot>> | undefined;
   #lostAt = -Infinity;
   readonly #now: () => number;
 
@@ -20,7 +19,12 @@ export class MemoryStore implements Store {
     this.#now = now;
   }
 
-  step<State, Finding>(pool: StatePool<State>, key: string, step: Step<State, Finding>): readonly Finding[] {
+  step<State, Finding>(
+    pool: StatePool<State>,
+    key: string,
+    step: Step<State, Finding>,
+    owner?: string,
+  ): readonly Finding[] {
     const slot = this.#find(pool, key);
     const { state, findings } = step(slot?.value as State | undefined);
     if (state === undefined) {
@@ -29,15 +33,15 @@ export class MemoryStore implements Store {
       slot.value = state;
       slot.since = this.#now();
     } else {
-      this.#insert(pool, key, state);
+      this.#insert(pool, key, state, owner);
     }
     return findings;
   }
 
-  add(pool: Pool, key: string, amount: number): number {
+  add(pool: Pool, key: string, amount: number, owner?: string): number {
     const slot = this.#find(pool, key);
     if (slot) return (slot.value = (slot.value as number) + amount);
-    if (amount !== 0) this.#insert(pool, key, amount);
+    if (amount !== 0) this.#insert(pool, key, amount, owner);
     return amount;
   }
 
@@ -53,16 +57,16 @@ export class MemoryStore implements Store {
     return undefined;
   }
 
-  #insert(pool: Pool, key: string, value: unknown): void {
+  #insert(pool: Pool, key: string, value: unknown, owner: string | undefined): void {
     this.#pools ??= new Map();
     let slots = this.#pools.get(pool.name);
-    if (!slots) this.#pools.set(pool.name, (slots = byRecency()));
+    if (!slots) this.#pools.set(pool.name, (slots = new FairMap()));
     const now = this.#now();
-    slots.set(key, { value, since: now });
-    while (slots.size > pool.maxKeys) {
-      const dropped = slots.pop();
-      if (dropped && now - dropped.since < (pool.liveMs ?? pool.ttlMs)) this.#lostAt = now;
-    }
+    const { ttlMs, liveMs = ttlMs } = pool;
+    slots.set(key, { value, since: now }, owner);
+    // A pool whose keys never count as lost is still shared fairly, until they expire.
+    const dropped = slots.trim(pool.maxKeys, ({ since }) => now - since >= (liveMs || ttlMs));
+    if (dropped.some(({ since }) => now - since < liveMs)) this.#lostAt = now;
   }
 }
 

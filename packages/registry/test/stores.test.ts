@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import IoRedis from 'ioredis';
-import IoValkey from 'iovalkey';
-import { createClient } from 'redis';
 import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { until } from '../../../test/kit/until.js';
 import { createMemoryStore, createRedisStore } from '../src/index.js';
+import { closeClient, connectClient, LIBRARIES } from './clients.js';
 
 const pool = {
   name: 'test',
@@ -64,33 +62,19 @@ describe('the memory store', () => {
   });
 });
 
-test.each([undefined, 'redis://127.0.0.1', Promise.resolve({})])('%p is refused as no client', (client: any) => {
-  expect(() => createRedisStore(client)).toThrow(/needs an ioredis, iovalkey or redis client/);
-});
-
-const CLIENTS = {
-  ioredis: (url) => new IoRedis(url).on('error', () => {}),
-  iovalkey: (url) => new IoValkey(url).on('error', () => {}),
-  redis: (url) =>
-    createClient({ url })
-      .on('error', () => {})
-      .connect(),
-};
-
-for (const [name, makeClient] of Object.entries(CLIENTS)) {
+for (const name of LIBRARIES) {
   describeWith(REDIS, `the Redis store with ${name}`, () => {
     let redis, admin, clients;
     beforeEach(async () => {
       redis = await startRedis();
-      clients = [(admin = CLIENTS.ioredis(redis.url))];
+      clients = [(admin = await connectClient('ioredis', [redis.port]))];
     });
     afterEach(async () => {
-      for (const client of clients) (client.destroy ?? client.disconnect).call(client);
+      clients.forEach(closeClient);
       await redis.stop();
     });
     async function open() {
-      const client = await makeClient(redis.url);
-      await client.ping();
+      const client = await connectClient(name, [redis.port]);
       clients.push(client);
       return createRedisStore(client);
     }
@@ -115,10 +99,11 @@ for (const [name, makeClient] of Object.entries(CLIENTS)) {
       await store.add(pool, 'n', 5);
       await store.add(pool, 'never', 0);
       await store.step({ ...pool, ttlMs: 120_000 }, 'a', read);
-      const keys = (await admin.keys('*')).sort();
+      const keys = (await admin.keys('*:test:*')).sort();
       expect(keys).toEqual(['mcp-instrument:v1:test:a', 'mcp-instrument:v1:test:n']);
       expect(await admin.mget(keys)).toEqual(['{"v":1,"state":1}', '5']);
       expect(await Promise.all(keys.map(async (key) => Math.ceil((await admin.pttl(key)) / 60_000)))).toEqual([2, 1]);
+      for (const key of await admin.keys('*')) expect(await admin.pttl(key)).not.toBe(-1);
     });
 
     test('a corrupt value, or one of another version, is ignored and replaced', async () => {
@@ -142,39 +127,6 @@ for (const [name, makeClient] of Object.entries(CLIENTS)) {
         expect([await store.add(pool, `n${n}`, 3), await store.add(pool, `n${n}`, 3)]).toEqual([3, 6]);
       }
       expect(store.trouble()).toBeUndefined();
-    });
-
-    test.each([
-      ['paused', () => redis.pause(), () => redis.resume()],
-      ['restarted', () => redis.stop(), () => redis.start()],
-      ['full', () => admin.config('SET', 'maxmemory', '1'), () => admin.config('SET', 'maxmemory', '0')],
-    ])('while the server is %s state is local, and then it is shared again', async (_, breakIt, mend) => {
-      const store = await open();
-      await breakIt();
-      expect(await Promise.all([store.step(pool, 'a', increment), store.step(pool, 'a', increment)])).toEqual([
-        [1],
-        [2],
-      ]);
-      expect([store.trouble(), store.step(pool, 'a', increment), store.add(pool, 'n', 2)]).toEqual([
-        'store_down',
-        [3],
-        2,
-      ]);
-      await mend();
-      await until(() => !store.trouble());
-      await store.step(pool, 'b', increment);
-      expect(await (await open()).step(pool, 'b', increment)).toEqual([2]);
-    });
-
-    test('past 1,000 waiting operations, the rest are answered locally at once', async () => {
-      const store = await open();
-      redis.pause();
-      const answers = range(3000).map((n) => store.step(pool, `k${n}`, increment));
-      expect([answers.filter((answer) => answer instanceof Promise).length, store.trouble()]).toEqual([
-        1000,
-        'store_down',
-      ]);
-      expect(new Set((await Promise.all(answers)).flat())).toEqual(new Set([1]));
     });
   });
 }

@@ -1,9 +1,9 @@
-import type { Eventually, Store } from '@x/registry';
+import type { Estimate, Eventually, Store } from '@x/registry';
 import { guard, reportFault, warnOnce } from '../diagnostics.js';
 
 const guarded = new WeakMap<Store, Store>();
 
-/** The boundary to a host's store: an error or a nonsensical answer becomes no verdict, and shows as trouble. */
+/** Wraps a host's store, so that an error or a malformed answer gives no findings and shows as `store_down`. */
 export function guardedStore(store: Store): Store {
   let safe = guarded.get(store);
   if (!safe) guarded.set(store, (safe = wrap(store)));
@@ -25,16 +25,21 @@ function wrap(store: Store): Store {
   }
 
   return {
-    step: (pool, key, step) => ask(() => store.step(pool, key, step), Array.isArray, []),
-    add: (pool, key, amount) => ask(() => store.add(pool, key, amount), Number.isFinite, 0),
+    step: (pool, key, step, owner) => ask(() => store.step(pool, key, step, owner), Array.isArray, []),
+    add: (pool, key, amount, owner) => ask(() => store.add(pool, key, amount, owner), isTotal, 0),
     trouble: () => (faulty ? 'store_down' : guard('options.store', () => store.trouble())),
   };
+}
+
+function isTotal(answer: unknown): boolean {
+  const estimate = answer as Partial<Estimate> | undefined;
+  return Number.isFinite(answer) || (Number.isFinite(estimate?.atLeast) && estimate?.stored instanceof Promise);
 }
 
 function warnOfOutage(): void {
   warnOnce(
     'OTEL_MCP_STORE_DOWN',
-    'The store is slow, away or refuses us, so each process keeps its own state until that ends. ' +
-      'Check that the Redis client is connected, and that its user may run EVAL and write.',
+    'The store is slow, away or refuses us. Until it is back, spend is held, budget alerts wait, and no loop or ' +
+      'schema change is reported. Check that the Redis client is connected, and that its user may run EVAL and write.',
   );
 }

@@ -1,4 +1,4 @@
-import { allOf, andThen, digest, type Eventually, type Pool, type Store } from '@x/registry';
+import { allOf, andThen, digest, type Estimate, type Eventually, type Pool, type Store } from '@x/registry';
 import type { Caller } from '../caller.js';
 
 /** Spending limits. They are observed, never enforced. */
@@ -24,30 +24,55 @@ export interface Overrun {
   readonly scope: 'session' | 'tool';
   readonly limitUsd: number;
   readonly spentUsd: number;
-  /** This call took it there, which happens once a window. */
+  /** This spend took it past the limit, which happens once a window. */
   readonly crossed: boolean;
 }
 
 const UNITS_PER_USD = 1e9;
 const toUnits = (usd: number) => Math.round(usd * UNITS_PER_USD);
 
-/** The budget rule, on a total that already holds this call's amount. Both are in billionths of a dollar. */
-function budgetStep(total: number, amount: number, scope: Overrun['scope'], limitUsd: number): Overrun[] {
-  const limit = toUnits(limitUsd);
-  return total > limit ? [{ scope, limitUsd, spentUsd: total / UNITS_PER_USD, crossed: total - amount <= limit }] : [];
+/** One budget's scope and limit. */
+type Limit = Pick<Overrun, 'scope' | 'limitUsd'>;
+
+/** The budget rule, on the total before and after a spend. Both are in billionths of a dollar. */
+function budgetStep(before: number, after: number, limit: Limit): Overrun[] {
+  const units = toUnits(limit.limitUsd);
+  return after > units ? [{ ...limit, spentUsd: after / UNITS_PER_USD, crossed: before <= units }] : [];
 }
 
-/** Adds a spend to its budgets and gives those that are past their limit, `session` before `tool`. */
-export function trackBudget(store: Store, spend: Spend, budget: Budget): Eventually<Overrun[]> {
+/** An estimate can show that a budget is past its limit. Only the store can tell which process's spend crossed it. */
+function judgeEstimate({ atLeast, stored }: Estimate, limit: Limit, onLate?: (overrun: Overrun) => void): Overrun[] {
+  void stored.then((rise) => {
+    const [overrun] = rise ? budgetStep(rise.before, rise.after, limit) : [];
+    if (overrun?.crossed) onLate?.(overrun);
+  });
+  return budgetStep(atLeast, atLeast, limit);
+}
+
+/**
+ * Adds a spend to its budgets and gives those that are past their limit, `session` before `tool`.
+ * If the store is away, a limit that turns out to have been crossed goes to `onLate` once the store is back.
+ */
+export function trackBudget(
+  store: Store,
+  spend: Spend,
+  budget: Budget,
+  onLate?: (overrun: Overrun) => void,
+): Eventually<Overrun[]> {
+  const { caller } = spend;
   const amount = toUnits(spend.usd);
-  const add = (scope: Overrun['scope'], key: string, limitUsd: number) => {
-    const pool: Pool = { name: `budget-${scope}`, maxKeys: 10_000, ttlMs: budget.windowMs ?? 86_400_000 };
-    return andThen(store.add(pool, key, amount), (total) => budgetStep(total, amount, scope, limitUsd));
+  const add = (limit: Limit, key: string, owner?: string) => {
+    const pool: Pool = { name: `budget-${limit.scope}`, maxKeys: 10_000, ttlMs: budget.windowMs ?? 86_400_000 };
+    return andThen(store.add(pool, key, amount, owner), (total) =>
+      typeof total === 'number' ? budgetStep(total - amount, total, limit) : judgeEstimate(total, limit, onLate),
+    );
   };
   const { perSessionUsd, perToolUsd } = budget;
   const checks = [
-    perSessionUsd === undefined || !spend.caller ? [] : add('session', spend.caller.key(), perSessionUsd),
-    perToolUsd === undefined ? [] : add('tool', digest(spend.namespace, spend.tool), perToolUsd),
+    perSessionUsd === undefined || !caller
+      ? []
+      : add({ scope: 'session', limitUsd: perSessionUsd }, caller.key(), caller.owner),
+    perToolUsd === undefined ? [] : add({ scope: 'tool', limitUsd: perToolUsd }, digest(spend.namespace, spend.tool)),
   ];
   return andThen(allOf(checks), ([session = [], tool = []]) => session.concat(tool));
 }

@@ -1,4 +1,5 @@
-import type { FailedCall, Loop } from './rule.js';
+import { FairMap } from '@x/registry';
+import { MAX_EPISODES, type FailedCall, type Loop } from './rule.js';
 
 /** The loops of one tool with one fingerprint. */
 export interface ThrashOffender {
@@ -27,37 +28,37 @@ const MAX_ACTIVE = 10_000;
 
 const worstFirst = (a: ThrashOffender, b: ThrashOffender) => b.loops - a.loops || b.wastedCostUsd - a.wastedCostUsd;
 
-/** Keeps the books behind a `ThrashSummary`. */
+/** Counts loops and their waste, for a `ThrashSummary`. */
 export class ThrashLedger {
   readonly #all = { loops: 0, wastedTokens: 0, wastedCostUsd: 0 };
   readonly #offenders = new Map<string, Totals>();
-  /** For each caller and tool, when each of its loops lapses. */
-  readonly #active = new Map<string, Map<string, number>>();
+  /** For each caller and tool, the time at which each fingerprint's loop stops being active. */
+  #active: FairMap<Map<string, number>> | undefined;
 
-  /** Books a failure that is part of a loop, which stays active until `lapsesAt`. */
-  record(key: string, toolName: string, call: FailedCall, loop: Loop, lapsesAt: number): void {
+  /** Counts a failure that is part of a loop. The loop stays active until `lapsesAt`. */
+  record(key: string, toolName: string, call: FailedCall, loop: Loop, lapsesAt: number, owner?: string): void {
     const isNew = loop.stage === 'detected';
     for (const totals of [this.#all, this.#offender(toolName, call.fingerprint)]) {
       totals.loops += isNew ? 1 : 0;
       totals.wastedTokens += isNew ? loop.wastedTokens : call.tokens;
       totals.wastedCostUsd += isNew ? loop.wastedCostUsd : call.costUsd;
     }
-    let loops = this.#active.get(key);
-    if (!loops) {
-      if (this.#active.size >= MAX_ACTIVE) this.#dropOlderHalf();
-      this.#active.set(key, (loops = new Map<string, number>()));
-    }
-    if (isNew) for (const [other, time] of loops) if (time < call.startedAt) loops.delete(other);
+    this.#active ??= new FairMap();
+    const loops = this.#active.get(key) ?? new Map<string, number>();
+    if (loops.size === 0) this.#active.set(key, loops, owner);
+    loops.delete(call.fingerprint);
     loops.set(call.fingerprint, lapsesAt);
+    for (const oldest of loops.keys()) if (loops.size > MAX_EPISODES) loops.delete(oldest);
+    this.#active.trim(MAX_ACTIVE, (others) => Math.max(...others.values()) < call.startedAt);
   }
 
-  /** Ends the loops of one caller with one tool. */
+  /** Marks this caller's loops on this tool as ended. */
   clear(key: string): void {
-    this.#active.delete(key);
+    this.#active?.delete(key);
   }
 
   summary(now: number): ThrashSummary {
-    const lapses = [...this.#active.values()].flatMap((loops) => [...loops.values()]);
+    const lapses = (this.#active?.values() ?? []).flatMap((loops) => [...loops.values()]);
     return {
       activeLoops: lapses.filter((time) => time >= now).length,
       totalLoopsDetected: this.#all.loops,
@@ -68,7 +69,7 @@ export class ThrashLedger {
   }
 
   #offender(toolName: string, fingerprint: string): Totals {
-    // A fingerprint covers its tool's name.
+    // The tool's name is part of a fingerprint, so the fingerprint alone is the key.
     let totals = this.#offenders.get(fingerprint);
     if (totals) return totals;
     if (this.#offenders.size >= MAX_OFFENDERS) {
@@ -78,11 +79,5 @@ export class ThrashLedger {
     totals = { toolName, fingerprint, loops: 0, wastedTokens: 0, wastedCostUsd: 0 };
     this.#offenders.set(fingerprint, totals);
     return totals;
-  }
-
-  #dropOlderHalf(): void {
-    const byAge = [...this.#active].map(([key, loops]) => ({ key, lapsesAt: Math.max(...loops.values()) }));
-    byAge.sort((a, b) => a.lapsesAt - b.lapsesAt);
-    for (const { key } of byAge.slice(0, MAX_ACTIVE / 2)) this.#active.delete(key);
   }
 }

@@ -1,5 +1,9 @@
-import type { Stepped } from '@x/registry';
-import { isArrayOf, isNumber, isObject, isText } from '../json.js';
+import type { Stepped, StoreClock } from '@x/registry';
+import { isArrayOf } from '../json.js';
+import { extend, isEpisode, type Episode, type FailedCall } from './episode.js';
+import { timingOf } from './timing.js';
+
+export type { FailedCall };
 
 /** When repeated failures are a loop. */
 export interface ThrashOptions {
@@ -24,41 +28,11 @@ export const THRASH_DEFAULTS: Readonly<ThrashOptions> = {
   maxTrackedKeys: 10_000,
 };
 
-/** One failed call of one caller to one tool. */
-export interface FailedCall {
-  readonly outcome: 'error';
-  readonly fingerprint: string;
-  readonly argumentsDigest: string;
-  /** The arguments failed the schema. */
-  readonly badInput: boolean;
-  readonly startedAt: number;
-  readonly tokens: number;
-  readonly costUsd: number;
-  /** Both are empty without a span. */
-  readonly traceId: string;
-  readonly spanId: string;
-}
-
 /** A successful call. The rule needs to know nothing else about it. */
 export const SUCCEEDED = { outcome: 'success' } as const;
 
 /** One call of one caller to one tool. */
 export type EndedCall = FailedCall | typeof SUCCEEDED;
-
-interface Episode {
-  readonly fingerprint: string;
-  /** Empty once the arguments have varied. */
-  readonly argumentsDigest: string;
-  readonly length: number;
-  readonly startedAt: number;
-  readonly endedAt: number;
-  /** Start and end of the last few counted calls. In a fleet, calls may reach the store out of order. */
-  readonly counted: readonly (readonly number[])[];
-  readonly tokens: number;
-  readonly costUsd: number;
-  readonly traceId: string;
-  readonly spanId: string;
-}
 
 /** The episodes of one caller with one tool, the most recently active last. */
 export type ThrashState = readonly Episode[];
@@ -76,8 +50,7 @@ export interface Loop {
   readonly firstSpanId: string;
 }
 
-const MAX_EPISODES = 8;
-const REMEMBERED_CALLS = 3;
+export const MAX_EPISODES = 8;
 const CLEARED: Stepped<ThrashState, Loop> = { state: undefined, findings: [] };
 
 /** A success ends all episodes; a failure, which ended at `now`, starts or extends one. */
@@ -86,24 +59,26 @@ export function thrashStep(
   call: EndedCall,
   now: number,
   options: ThrashOptions,
+  clock?: StoreClock,
 ): Stepped<ThrashState, Loop> {
   if (call.outcome === 'success') return CLEARED;
-  const others: Episode[] = [];
-  let previous: Episode | undefined;
-  for (const episode of state ?? []) {
-    if (episode.fingerprint !== call.fingerprint) others.push(episode);
-    else if (call.startedAt - episode.endedAt <= options.windowMs) previous = episode;
-  }
-  if (others.length >= MAX_EPISODES) others.shift();
+  const timing = timingOf(call.startedAt, now, call.epochOffset, clock);
+  const others = (state ?? []).filter(({ fingerprint }) => fingerprint !== call.fingerprint).slice(1 - MAX_EPISODES);
+  const stored = state?.find(({ fingerprint }) => fingerprint === call.fingerprint);
+  const previous = stored?.length && timing[0] - stored.endedAt <= options.windowMs ? stored : undefined;
+  // Failures that the store missed may have bridged any pause, so an episode that a gap emptied has not lapsed.
+  const resumed = stored?.length === 0 || previous?.resumed === true;
+  const extended = extend(previous, call, timing);
+  const episode = resumed ? { ...extended, resumed } : extended;
+  const next = [...others, episode];
 
-  const episode = extend(previous, call, now);
-  others.push(episode);
-  const past = episode.length - (call.badInput ? options.inputThreshold : options.threshold);
-  if (past < 0) return { state: others, findings: [] };
+  const threshold = call.badInput ? options.inputThreshold : options.threshold;
+  const past = episode.length - (resumed ? Math.max(threshold, options.reEmitAfter) : threshold);
+  if (past < 0) return { state: next, findings: [] };
 
   const due = episode.length !== previous?.length && past % options.reEmitAfter === 0;
   const loop: Loop = {
-    stage: !due ? 'ongoing' : past === 0 ? 'detected' : 'repeated',
+    stage: !due ? 'ongoing' : past === 0 && !resumed ? 'detected' : 'repeated',
     kind: episode.argumentsDigest === '' ? 'varied' : 'identical',
     length: episode.length,
     durationMs: episode.endedAt - episode.startedAt,
@@ -112,34 +87,17 @@ export function thrashStep(
     firstTraceId: episode.traceId,
     firstSpanId: episode.spanId,
   };
-  return { state: others, findings: [loop] };
+  return { state: next, findings: [loop] };
 }
 
-function extend(previous: Episode | undefined, call: FailedCall, now: number): Episode {
-  const counted = previous?.counted ?? [];
-  // A call that overlaps a counted one was sent without knowing its result: that is fan-out, not a retry.
-  const isRetry = counted.every(([start = 0, end = 0]) => call.startedAt >= end || now <= start);
-  const first = previous ?? call;
-  // Version 0.1 stored a decimal digest, which can't be compared with today's. Its episode goes on with this call's.
-  const before = /^\d+$/.test(first.argumentsDigest) ? call.argumentsDigest : first.argumentsDigest;
-  return {
-    fingerprint: call.fingerprint,
-    argumentsDigest: isRetry && before !== call.argumentsDigest ? '' : before,
-    length: (previous?.length ?? 0) + (isRetry ? 1 : 0),
-    startedAt: Math.min(first.startedAt, call.startedAt),
-    endedAt: Math.max(previous?.endedAt ?? now, now),
-    counted: isRetry ? [...counted.slice(1 - REMEMBERED_CALLS), [call.startedAt, now]] : counted,
-    tokens: (previous?.tokens ?? 0) + call.tokens,
-    costUsd: (previous?.costUsd ?? 0) + call.costUsd,
-    traceId: first.traceId,
-    spanId: first.spanId,
-  };
+/**
+ * A call that the store missed may have been a success, so every count starts again. It may also have been a failure,
+ * so an episode that was a loop already is kept, empty, in order not to count as a second loop.
+ */
+export function thrashAfterGap(state: ThrashState, options: ThrashOptions): ThrashState | undefined {
+  const threshold = Math.min(options.threshold, options.inputThreshold);
+  const loops = state.filter(({ length, resumed }) => resumed === true || length >= threshold);
+  return loops.length > 0 ? loops.map((episode) => ({ ...episode, length: 0, resumed: true })) : undefined;
 }
-
-const isEpisode = (value: unknown): value is Episode =>
-  isObject(value) &&
-  [value.fingerprint, value.argumentsDigest, value.traceId, value.spanId].every(isText) &&
-  [value.length, value.startedAt, value.endedAt, value.tokens, value.costUsd].every(isNumber) &&
-  isArrayOf(value.counted, (call) => isArrayOf(call, isNumber));
 
 export const isThrashState = (value: unknown): value is ThrashState => isArrayOf(value, isEpisode);

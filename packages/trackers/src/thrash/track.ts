@@ -1,23 +1,34 @@
 import type { Eventually, StatePool, Store } from '@x/registry';
-import { isThrashState, thrashStep, type EndedCall, type Loop, type ThrashOptions, type ThrashState } from './rule.js';
+import {
+  isThrashState,
+  thrashAfterGap,
+  thrashStep,
+  type EndedCall,
+  type Loop,
+  type ThrashOptions,
+  type ThrashState,
+} from './rule.js';
 
-// The window runs to the next call's start, but that call is seen only at its end.
+// A failure reaches the store when it ends, so a state has to outlast the window by the length of a call.
 const LONGEST_CALL_MS = 3_600_000;
 
-/** Runs the thrash rule on a store. `key` is a caller's key for one tool. */
+const poolOf = (options: ThrashOptions): StatePool<ThrashState> => ({
+  name: 'thrash',
+  maxKeys: options.maxTrackedKeys,
+  ttlMs: options.windowMs + LONGEST_CALL_MS,
+  liveMs: options.windowMs,
+  isState: isThrashState,
+  afterGap: (state) => thrashAfterGap(state, options),
+});
+
+/** Runs the thrash rule on a store. `key` is a caller's key for one tool, and `owner` is that caller's owner. */
 export function trackThrash(
   store: Store,
   key: string,
   call: EndedCall,
   now: number,
   options: ThrashOptions,
+  owner?: string,
 ): Eventually<readonly Loop[]> {
-  const pool: StatePool<ThrashState> = {
-    name: 'thrash',
-    maxKeys: options.maxTrackedKeys,
-    ttlMs: options.windowMs + LONGEST_CALL_MS,
-    liveMs: options.windowMs,
-    isState: isThrashState,
-  };
-  return store.step(pool, key, (state) => thrashStep(state, call, now, options));
+  return store.step(poolOf(options), key, (state, clock) => thrashStep(state, call, now, options, clock), owner);
 }

@@ -35,6 +35,7 @@ function failedCall(call: CallObservation, { fingerprint }: FailureIdentity): Fa
     argumentsDigest: call.argumentsDigest,
     badInput: call.channel === 'protocol.input',
     startedAt: call.startedAt,
+    epochOffset: call.epochOffset,
     tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,
     costUsd: cost?.price.usd ?? 0,
     traceId: call.traceId,
@@ -81,16 +82,19 @@ export const thrashTracker = {
     if (call.outcome === 'success') {
       const key = caller.key(tool.name);
       ledgerOf(state).clear(key);
-      return andThen(trackThrash(state.store, key, SUCCEEDED, endedAt, settings), () => NO_FINDINGS);
+      return andThen(trackThrash(state.store, key, SUCCEEDED, endedAt, settings, caller.owner), () => NO_FINDINGS);
     }
     // A result that fails its schema, like a cancelled or pending call, says nothing of how the agent behaves.
     if (!failure || call.channel === 'protocol.output') return undefined;
     const key = caller.key(tool.name);
     const failed = failedCall(call, failure);
-    return andThen(trackThrash(state.store, key, failed, endedAt, settings), ([loop]): readonly LoopFinding[] => {
-      if (!loop) return NO_FINDINGS;
-      ledgerOf(state).record(key, tool.label, failed, loop, endedAt + settings.windowMs);
-      return loop.stage === 'ongoing' ? NO_FINDINGS : [findingOf(tool.label, failure, loop)];
-    });
+    return andThen(
+      trackThrash(state.store, key, failed, endedAt, settings, caller.owner),
+      ([loop]): readonly LoopFinding[] => {
+        if (!loop) return NO_FINDINGS;
+        ledgerOf(state).record(key, tool.label, failed, loop, endedAt + settings.windowMs, caller.owner);
+        return loop.stage === 'ongoing' ? NO_FINDINGS : [findingOf(tool.label, failure, loop)];
+      },
+    );
   },
 } satisfies Tracker<LoopFinding, Partial<ThrashOptions>, ThrashOptions>;
