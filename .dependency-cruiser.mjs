@@ -53,6 +53,12 @@ export default {
       to: { path: '^packages/', pathNot: `${UMBRELLA}(index|internal)` },
     },
     {
+      name: 'cli-uses-the-umbrella',
+      severity: 'error',
+      from: { path: '^apps/cli' },
+      to: { path: '^packages/', pathNot: `${UMBRELLA}(index|internal)` },
+    },
+    {
       name: 'no-cycles',
       severity: 'error',
       from: {},

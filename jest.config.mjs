@@ -1,6 +1,13 @@
+// `npm test` leaves out the files named *.slow.test.ts, and `npm run test:slow` runs only those. Plain jest sees both.
+const SUITES = {
+  quick: { testPathIgnorePatterns: ['/node_modules/', '\\.slow\\.test\\.ts$'] },
+  slow: { testMatch: ['**/test/**/*.slow.test.ts'] },
+};
+
 export default {
   roots: ['<rootDir>/packages', '<rootDir>/apps', '<rootDir>/test'],
   testMatch: ['**/test/**/*.test.ts'],
+  ...SUITES[process.env.X_SUITE],
   modulePathIgnorePatterns: ['/dist/', '/peers/'],
   testTimeout: 60_000,
   transform: {

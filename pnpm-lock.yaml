@@ -127,6 +127,40 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/cli:
+    dependencies:
+      '@pydantic/genai-prices':
+        specifier: ^0.1.13
+        version: 0.1.13
+    devDependencies:
+      '@grpc/grpc-js':
+        specifier: 1.14.7
+        version: 1.14.7
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@types/cross-spawn':
+        specifier: 6.0.6
+        version: 6.0.6
+      '@x/mcp-instrument':
+        specifier: workspace:*
+        version: link:../../packages/mcp-instrument
+      cross-spawn:
+        specifier: 7.1.2
+        version: 7.1.2
+      eventsource-parser:
+        specifier: 3.1.2
+        version: 3.1.2
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   apps/demo-stateless-http:
     dependencies:
       '@modelcontextprotocol/client':
@@ -1506,6 +1540,9 @@ packages:
 
   '@types/babel__traverse@7.28.0':
     resolution: {integrity: sha512-8PvcXf70gTDZBgt9ptxJ8elBeBjcLOAcOtoO/mPJjtji1+CdGbHgm77om1GrsPxsiE+uXIpNSK64UYaIwQXd4Q==}
+
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
@@ -5045,6 +5082,10 @@ snapshots:
   '@types/babel__traverse@7.28.0':
     dependencies:
       '@babel/types': 7.29.20
+
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/estree@1.0.11': {}
 

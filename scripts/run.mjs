@@ -11,12 +11,18 @@ const [task = '', ...rest] = process.argv.slice(2);
 /**
  * Runs a command and exits if it fails. A quiet one prints only then.
  * @param {string[]} command
- * @param {{ quiet?: boolean, cwd?: string }} [options]
+ * @param {{ quiet?: boolean, cwd?: string, variables?: Record<string, string> }} [options]
  */
-function run([program = '', ...args], { quiet = false, cwd = '.' } = {}) {
+function run([program = '', ...args], { quiet = false, cwd = '.', variables = {} } = {}) {
   const shell = process.platform === 'win32' && program !== 'node';
   const stdio = quiet ? 'pipe' : 'inherit';
-  const result = spawnSync(program, args, { cwd: join(root, cwd), env, shell, stdio, encoding: 'utf8' });
+  const result = spawnSync(program, args, {
+    cwd: join(root, cwd),
+    env: { ...env, ...variables },
+    shell,
+    stdio,
+    encoding: 'utf8',
+  });
   if (result.status === 0) return;
   console.error(result.error?.message ?? (quiet ? result.stdout + result.stderr : `Failed: ${args.join(' ')}`));
   process.exit(result.status ?? 1);
@@ -31,17 +37,24 @@ function pack() {
   return readdirSync(join(root, 'artifacts')).map((file) => `artifacts/${file}`);
 }
 
+/** @param {'quick' | 'slow'} suite */
+function test(suite) {
+  pack();
+  run([...exec, 'jest', ...rest], { variables: { X_SUITE: suite } });
+}
+
 /** @type {Record<string, () => void>} */
 const tasks = {
   build() {},
-  // Installed from git, the root stands in for the umbrella, with the same layout as its tarball.
-  prepare: () => cpSync(join(root, 'packages/mcp-instrument/dist'), join(root, 'dist'), { recursive: true }),
+  // Installed from git, the root stands in for the umbrella, with the same layout as its tarball, and has the bin.
+  prepare() {
+    cpSync(join(root, 'packages/mcp-instrument/dist'), join(root, 'dist'), { recursive: true });
+    cpSync(join(root, 'apps/cli/dist'), join(root, 'dist/cli'), { recursive: true });
+  },
   demo: () => run(['node', 'apps/demo-stateless-http/dist/main.mjs', ...rest]),
   pack: () => console.log(pack().join('\n')),
-  test() {
-    pack();
-    run([...exec, 'jest', ...rest]);
-  },
+  test: () => test('quick'),
+  'test:slow': () => test('slow'),
   soak: () => run(['node', '--expose-gc', 'packages/mcp-instrument/test/fixtures/soak.mjs', ...rest]),
   bench() {
     run(['npm', 'ci', '--ignore-scripts'], { quiet: true, cwd: 'apps/benchmark/peers' });
@@ -54,6 +67,8 @@ const tasks = {
     run([...exec, 'depcruise', 'packages', 'apps']);
     for (const tarball of pack()) {
       run([...exec, 'publint', '--strict', tarball]);
+      // The command has nothing to import, and so no types.
+      if (tarball.includes('x-cli-')) continue;
       run([...exec, 'attw', '--no-definitely-typed', '--profile', 'node16', '--format', 'table-flipped', tarball]);
     }
   },

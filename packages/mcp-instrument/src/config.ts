@@ -1,6 +1,7 @@
 import type { FingerprintOptions } from '@x/fingerprint';
 import { check, type Check } from '@x/registry';
 import { costTracker, thrashTracker, TRACKERS, type CostSettings, type Switchable, type Tracker } from '@x/trackers';
+import { warnOnce } from './diagnostics.js';
 import { isObject } from './json.js';
 import type { InstrumentOptions } from './options.js';
 import { readVariable } from './platform/environment.js';
@@ -22,6 +23,7 @@ export interface Config {
 }
 
 const NO_OPTIONS = Object.freeze({});
+const ERROR_RECORDINGS = ['type', 'normalized', 'full'] as const;
 const ALL_TRACKERS: readonly Tracker[] = TRACKERS;
 
 /** Made once, because a stateless host resolves its options for every request. */
@@ -51,7 +53,7 @@ const checkOptions: (options: unknown, path: string) => asserts options is Instr
   ...Object.fromEntries(
     ALL_TRACKERS.flatMap(({ option }) => (option ? [[option.name, switchable(option.checks)]] : [])),
   ),
-  errorRecording: check.oneOf('type', 'normalized', 'full'),
+  errorRecording: check.oneOf(...ERROR_RECORDINGS),
   capture: check.members({ arguments: check.flag, results: check.flag, resourceUris: check.flag }),
   traceParent: check.oneOf('http', 'meta'),
   loggerProvider: check.having('an OpenTelemetry logger provider', 'getLogger'),
@@ -74,6 +76,17 @@ function configureTrackers(options: InstrumentOptions, fingerprints: boolean): C
   return on;
 }
 
+/** The options, with `OTEL_MCP_ERROR_RECORDING` as the default of `errorRecording`. */
+function withErrorRecording(options: InstrumentOptions): InstrumentOptions {
+  const text = options.errorRecording ? '' : readVariable('OTEL_MCP_ERROR_RECORDING').toLowerCase();
+  if (!text) return options;
+  const errorRecording = ERROR_RECORDINGS.find((choice) => choice === text);
+  if (errorRecording) return { ...options, errorRecording };
+  const message = 'OTEL_MCP_ERROR_RECORDING must be type, normalized or full. The default, type, applies.';
+  warnOnce('OTEL_MCP_INVALID_SETTING', message, 'OTEL_MCP_ERROR_RECORDING');
+  return options;
+}
+
 /** Throws a `TypeError` that names a wrong option. `lastResortKey` applies where nothing else gives a key. */
 export function resolveConfig(options: unknown, lastResortKey?: string): Config {
   checkOptions(options, 'options');
@@ -87,7 +100,7 @@ export function resolveConfig(options: unknown, lastResortKey?: string): Config 
   const fingerprint = optionsIfOn(options.fingerprinting);
   const trackers = configureTrackers(options, fingerprint !== undefined);
   return {
-    options,
+    options: withErrorRecording(options),
     instanceKey,
     fingerprint,
     trackers,

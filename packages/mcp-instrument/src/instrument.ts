@@ -77,12 +77,12 @@ export function instrumentMcpClient<T extends object>(client: T, options: Instru
 }
 
 /** For `register`: instruments a server that is about to connect, unless the host has. */
-export function instrumentAtConnect(server: object, transport?: object): void {
+export function instrumentAtConnect(server: object, options: InstrumentOptions, transport?: object): void {
   guard('Instrumenting a server', () => {
     const endpoint = endpointOf(server, 'server');
     if (!endpoint) return;
     const isNew = !endpoint[INSTALLATION];
-    const { tap } = install(server, endpoint, 'server', () => resolveConfig({}, serverNameOf(endpoint)), true);
+    const { tap } = install(server, endpoint, 'server', () => resolveConfig(options, serverNameOf(endpoint)), true);
     // `connect` is running already, so the wrapper that `install` has just put on it misses this call.
     if (isNew && transport) tap?.watch(transport as Transport);
   });

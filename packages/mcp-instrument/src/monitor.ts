@@ -11,9 +11,10 @@ import type { Config } from './config.js';
 import { guard, warnOnce } from './diagnostics.js';
 import { MonitoredRequest } from './monitored-request.js';
 import { processState } from './process-state.js';
-import type { Side } from './record.js';
+import type { Notice, Side } from './record.js';
 import type { Instruments } from './sinks/otel/instruments.js';
 import { measureSession } from './sinks/otel/metrics.js';
+import { signalNotice } from './sinks/otel/notice.js';
 import { currentProviders, type Providers } from './sinks/otel/providers.js';
 import type { Catalog } from './tap/wire/catalog.js';
 import type { Observed, Observer, TransportTraits, WireRequest } from './tap/wire/exchange.js';
@@ -67,6 +68,12 @@ export class Monitor implements Observer {
     if (!instruments) return;
     const connection = connectionFacts(transport, protocolVersion, namesFor(currentProviders()));
     guard('The meter provider', () => measureSession(instruments, { side: this.#role, connection, durationMs }));
+  }
+
+  /** Gives the sinks a finding that belongs to no request. */
+  notice(notice: Notice): void {
+    guard('Recording a finding', () => signalNotice(notice, currentProviders(), this.#config.options));
+    for (const sink of processState.sinks) guard('Recording a finding', () => sink.notice?.(notice));
   }
 
   thrashSummary(): ThrashSummary {

@@ -131,8 +131,23 @@ export interface SessionRecord {
   readonly durationMs: number;
 }
 
+/** A line on a stdio server's stdout that is no JSON-RPC. */
+export interface StrayOutput {
+  readonly kind: 'strayOutput';
+  readonly tool?: undefined;
+  /** How many such lines the server has written, this one included. */
+  readonly lines: number;
+  readonly bytes: number;
+  /** There have been so many that this one is only counted. */
+  readonly ongoing: boolean;
+}
+
+/** A finding that a source makes, and that belongs to no request. */
+export type Notice = StrayOutput;
+
 /** Where records go. A sink sees no tracker state, and has no way to change a request or a verdict. */
 export interface Sink {
   write(record: RequestRecord): void;
   amend(addendum: Addendum): void;
+  notice?(notice: Notice): void;
 }

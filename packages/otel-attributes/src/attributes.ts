@@ -82,6 +82,8 @@ export const ATTRIBUTE_KEYS = Object.freeze({
 
   EVICTION_REASON: 'mcp.registry.eviction.reason',
   EXIT_CODE: 'process.exit.code',
+  STRAY_LINES: 'mcp.server.stray_output.lines',
+  STRAY_BYTES: 'mcp.server.stray_output.bytes',
 } as const);
 
 /** The name of any attribute. */

@@ -6,6 +6,7 @@ export const EVENT_NAMES = Object.freeze({
   LOOP_DETECTED: 'mcp.loop.detected',
   BUDGET_EXCEEDED: 'mcp.tool.budget.exceeded',
   DRIFT_DETECTED: 'mcp.tool.schema_drift.detected',
+  STRAY_OUTPUT: 'mcp.server.stray_output',
   SERVER_READY: 'mcp.server.ready',
   SERVER_STOPPING: 'mcp.server.stopping',
   SERVER_STOPPED: 'mcp.server.stopped',

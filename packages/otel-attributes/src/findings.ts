@@ -16,8 +16,8 @@ export interface FindingNames<Finding> {
     readonly description: string;
     readonly labels: readonly string[];
   };
-  /** Set to `true` on the request's span, where a tail sampler can see it. */
-  readonly flag: string;
+  /** Set to `true` on the request's span, where a tail sampler can see it. Absent where there is no request. */
+  readonly flag?: string;
   /** The event's attributes that the span gets too. Among several findings, the first value that is not `false` wins. */
   readonly marks: readonly string[];
   /** What a mark says instead where the findings of one request disagree. */
@@ -34,6 +34,21 @@ type Facts<Texts extends string, Amounts extends string = never> = Readonly<
 
 /** One row for each kind of finding. */
 export const FINDINGS = {
+  strayOutput: {
+    event: EVENT_NAMES.STRAY_OUTPUT,
+    attributes: { lines: A.STRAY_LINES, bytes: A.STRAY_BYTES },
+    counter: {
+      name: 'mcp.server.stray_output',
+      unit: '{line}',
+      description: "Lines on a server's stdout that are no JSON-RPC.",
+      labels: [],
+    },
+    marks: [],
+    title: 'STRAY',
+    sentence: ({ lines, bytes }: Readonly<Record<'lines' | 'bytes', number>>) =>
+      `The server wrote ${bytes} bytes to stdout that are no JSON-RPC (${lines} such ${lines === 1 ? 'line' : 'lines'} so far). Logs belong on stderr`,
+  },
+
   loop: {
     event: EVENT_NAMES.LOOP_DETECTED,
     attributes: {

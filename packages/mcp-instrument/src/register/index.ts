@@ -29,10 +29,10 @@ if (isMainThread) {
   // A required session id fails start-up now: an HTTP server connects only when a request comes.
   shouldExport(branding);
   onSdkLoad(({ McpServer, Server }) => {
-    beforeConnect(McpServer, (server) => instrumentAtConnect(server));
-    beforeConnect(Server, (server, transport) => {
+    beforeConnect(McpServer, (server, options) => instrumentAtConnect(server, options));
+    beforeConnect(Server, (server, options, transport) => {
       startOnce();
-      instrumentAtConnect(server, transport);
+      instrumentAtConnect(server, options, transport);
     });
   });
 }

@@ -1,5 +1,5 @@
 import type { Crash } from '../../process-state.js';
-import type { Addendum, RequestRecord, Sink } from '../../record.js';
+import type { Addendum, Notice, RequestRecord, Sink } from '../../record.js';
 import { Summary } from '../../report/summary.js';
 import { summaryTables } from '../../report/tables.js';
 import { isNews } from '../finding-names.js';
@@ -35,6 +35,10 @@ export class ConsoleSink implements Sink {
 
   amend(addendum: Addendum): void {
     this.#printFindings(addendum);
+  }
+
+  notice(notice: Notice): void {
+    if (isNews(notice)) this.#print(findingLine(notice));
   }
 
   /** Prints the summary, after a line for the crash if there was one. */

@@ -1,9 +1,8 @@
 import { duration, joined, spending } from '@x/otel-attributes';
-import type { Finding } from '@x/trackers';
 import type { Crash } from '../../process-state.js';
 import type { Outcome, RequestRecord } from '../../record.js';
 import { escaped } from '../../report/terminal.js';
-import { namesOf } from '../finding-names.js';
+import { namesOf, type AnyFinding } from '../finding-names.js';
 
 /** One line of the console: a word that says what happened, and the details. */
 export interface Line {
@@ -34,7 +33,7 @@ export function requestLine({ request, outcome, durationMs, spend, failure }: Re
   return { ...OUTCOMES[outcome], text };
 }
 
-export function findingLine(finding: Finding): Line {
+export function findingLine(finding: AnyFinding): Line {
   const { title, sentence } = namesOf(finding);
   return { label: `>> ${title}`, tone: 'finding', text: escaped(sentence(finding), 300) };
 }

@@ -1,21 +1,20 @@
 import type { Attributes } from '@opentelemetry/api';
 import { ATTRIBUTE_KEYS as A, failureAttributes, type FindingNames } from '@x/otel-attributes';
-import type { Finding } from '@x/trackers';
-import { isNews, namesOf } from '../finding-names.js';
+import { isNews, namesOf, type AnyFinding } from '../finding-names.js';
 import { addMembers } from './attributes.js';
 
 /** A finding with its row of names, and the attributes of its event. */
 export interface DescribedFinding {
-  readonly names: FindingNames<Finding>;
+  readonly names: FindingNames<AnyFinding>;
   readonly attributes: Attributes;
   /** It gets an event and a count, besides its marks on the span. */
   readonly isNews: boolean;
 }
 
-export function describeFinding(finding: Finding): DescribedFinding {
+export function describeFinding(finding: AnyFinding): DescribedFinding {
   const names = namesOf(finding);
   const attributes: Attributes = 'failure' in finding ? failureAttributes(finding.failure) : {};
-  attributes[A.TOOL_NAME] = finding.tool;
+  if (finding.tool !== undefined) attributes[A.TOOL_NAME] = finding.tool;
   addMembers(attributes, finding, Object.entries(names.attributes));
   return { names, attributes, isNews: isNews(finding) };
 }
@@ -32,7 +31,7 @@ export const labelsOf = ({ names, attributes }: DescribedFinding): Attributes =>
 export function marksOf(findings: readonly DescribedFinding[]): Attributes {
   const marks: Attributes = {};
   for (const { names, attributes } of findings) {
-    marks[names.flag] = true;
+    if (names.flag) marks[names.flag] = true;
     for (const key of names.marks) {
       const [before, value] = [marks[key], attributes[key]];
       marks[key] = before && before !== value ? (names.whenMixed?.[key] ?? before) : value;

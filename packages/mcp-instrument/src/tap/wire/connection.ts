@@ -10,7 +10,7 @@ import { readReply, unsent } from './read-reply.js';
 import { isRequest, readRequest, type RequestMessage } from './read-request.js';
 import { Session, type Insider } from './session.js';
 
-const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
+export const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
 const NO_ENVELOPE: Envelope = {};
 
 /** The end of a connection for which we speak. */

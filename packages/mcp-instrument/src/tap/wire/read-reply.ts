@@ -128,14 +128,15 @@ function protocolFailure(request: WireRequest, error: JsonObject, handler: Handl
 }
 
 function kindByCode(
-  { side, targetKind }: WireRequest,
+  { target, targetKind, params }: WireRequest,
   { code }: JsonObject,
   handler: HandlerFacts | undefined,
 ): FailureKind {
   const thrown = handler?.thrown;
   if (thrown) return thrown.early && isAboutParams(thrown.error) ? FAILURES.badRequest : FAILURES.threw;
-  // An SDK's client sends only well-formed calls, so -32602 means that the server refused the arguments.
-  if (side === 'client' && targetKind === 'tool' && code === INVALID_PARAMS) return FAILURES.badArguments;
+  // Seen from outside the server, -32602 for a well-formed call means that the server refused the arguments.
+  const wellFormed = targetKind === 'tool' && target !== undefined && isObject(params.arguments ?? {});
+  if (!handler && wellFormed && code === INVALID_PARAMS) return FAILURES.badArguments;
   return CALLER_MISTAKES.has(code) ? FAILURES.badRequest : FAILURES.threw;
 }
 

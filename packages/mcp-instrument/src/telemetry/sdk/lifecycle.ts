@@ -21,9 +21,11 @@ async function until(deadline: number, work: Promise<unknown>): Promise<boolean>
 /** Runs export from now to the end of the process, or to `shutdown()`. */
 export function run({ env, sender, health }: Wiring, signals: SignalExport[], report?: ConsoleSink): Telemetry {
   const { embedded } = env.branding;
-  const budgetMs = Math.min(env.get('SHUTDOWN_TIMEOUT_MS'), embedded?.shutdownTimeoutMs ?? Infinity);
+  const allowedMs = env.get('SHUTDOWN_TIMEOUT_MS');
+  // An app's limit is read each time, because it shrinks as the app's own deadline nears.
+  const budgetMs = () => Math.min(allowedMs, embedded?.shutdownTimeoutMs ?? Infinity);
   const events = new ProcessEvents();
-  const fresh = () => performance.now() + budgetMs;
+  const fresh = () => performance.now() + budgetMs();
   const settled = () => Promise.all(processState.settling);
   const awaited = new WeakSet<Promise<void>>();
   // However many ways out are taken at once, they share one budget.
@@ -63,7 +65,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     await nextTurn();
     endOpenWork();
     // A store that hangs must leave time for the export.
-    await until(finalDeadline - budgetMs / 2, settled());
+    await until(finalDeadline - budgetMs() / 2, settled());
     stopWaitingForStore();
     events.ended();
     await flush(finalDeadline);
@@ -74,7 +76,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     if (shuttingDown) return shuttingDown;
     const deadline = fresh();
     await nextTurn();
-    await until(deadline - budgetMs / 2, settled());
+    await until(deadline - budgetMs() / 2, settled());
     await flush(deadline);
   }
 
@@ -89,7 +91,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
       // A host may go on after an empty loop, as Lambda does, so nothing ends here.
       const unseen = [...processState.settling].filter((work) => !awaited.has(work));
       for (const work of unseen) awaited.add(work);
-      if (unseen.length) void until(fresh() - budgetMs / 2, Promise.all(unseen));
+      if (unseen.length) void until(fresh() - budgetMs() / 2, Promise.all(unseen));
     },
     onKill: shutdown,
     onExit(code, uncaught) {

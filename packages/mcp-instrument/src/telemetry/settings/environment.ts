@@ -4,6 +4,9 @@ import { readVariable } from '../../platform/environment.js';
 import type { Branding } from './branding.js';
 import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
 
+/** These stand for options, so they keep their names under any prefix. */
+const OPTION_VARIABLES = ['OTEL_MCP_INSTANCE_KEY', 'OTEL_MCP_CONFIG', 'OTEL_MCP_ERROR_RECORDING'];
+
 /** The settings under one prefix. A view for one signal prefers that signal's variables. */
 export class Environment {
   /** Whether a vital setting that was read through this view is wrong. */
@@ -78,7 +81,7 @@ function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): void {
   );
   for (const variable of Object.keys(process.env)) {
     if (!variable.toUpperCase().startsWith(envPrefix.toUpperCase()) || !/^\w+$/.test(variable)) continue;
-    if (variable === sessionEnv || variable === 'OTEL_MCP_INSTANCE_KEY') continue;
+    if (variable === sessionEnv || OPTION_VARIABLES.includes(variable)) continue;
     if (known.some((name) => envPrefix + name === variable)) continue;
     const suffix = variable.slice(envPrefix.length).toUpperCase().replace('EXPORTER_OTLP_', '');
     const advice = known.includes(suffix) ? `Use ${envPrefix}${suffix}.` : 'Check its spelling.';

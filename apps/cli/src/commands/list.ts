@@ -1,0 +1,14 @@
+import type { Command } from '../command.js';
+
+interface Row {
+  readonly summary: string;
+  /** Only the chosen subcommand is loaded, so that `run` starts its server at once. */
+  load(): Promise<{ readonly default: Command }>;
+}
+
+/** One row for each subcommand. */
+export const COMMANDS: ReadonlyMap<string, Row> = new Map(
+  Object.entries({
+    run: { summary: 'Starts a stdio server and observes it.', load: () => import('./run.js') },
+  }),
+);

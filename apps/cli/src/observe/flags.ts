@@ -1,0 +1,8 @@
+import type { Values } from '../command.js';
+
+/** The flags that `run` and `proxy` share. */
+export const OBSERVING_FLAGS = {
+  config: { value: 'FILE', help: 'Options in a .json, .mjs or .cjs file. Default: OTEL_MCP_CONFIG.' },
+} as const;
+
+export type ObservingFlags = Values<typeof OBSERVING_FLAGS>;

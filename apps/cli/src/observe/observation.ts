@@ -1,0 +1,52 @@
+import { Console } from 'node:console';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  flush,
+  loadOptionsFile,
+  Monitor,
+  readVariable,
+  resolveConfig,
+  startEmbeddedTelemetry,
+} from '@x/mcp-instrument/internal';
+import { Stop } from '../command.js';
+import type { ObservingFlags } from './flags.js';
+
+/** About as long as a record waits for a store. */
+const STORE_WAIT_MS = 250;
+
+/** What `run` and `proxy` report to. What is left is exported as the process exits. */
+export interface Observation {
+  /** There is one for the whole process, so state outlives every connection. Absent with `enabled: false`. */
+  readonly monitor: Monitor | undefined;
+  /** Starts to send what is queued. */
+  flush(): void;
+  /** Gives the last requests a moment to get their findings from a shared store. */
+  settle(): Promise<void>;
+}
+
+/** The default service name, and how long the last export may take from now. */
+type Subject = Parameters<typeof startEmbeddedTelemetry>[0];
+
+async function start(flags: ObservingFlags, subject: Subject): Promise<Observation> {
+  const file = flags.config ?? readVariable('OTEL_MCP_CONFIG');
+  const config = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
+  await startEmbeddedTelemetry(subject);
+  return {
+    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server'),
+    flush: () => void flush(),
+    async settle() {
+      if (config.options.store) await Promise.race([flush(), sleep(STORE_WAIT_MS)]);
+    },
+  };
+}
+
+/** Reads the options and starts export. A wrong config file or a missing session id stops the command. */
+export function startObservation(flags: ObservingFlags, subject: Subject): Promise<Observation> {
+  // Under `run`, stdout is the client's, and a config file's callbacks may log.
+  globalThis.console = new Console(process.stderr);
+  // A warning that nobody is left to read must not end the process.
+  process.stderr.on('error', () => undefined);
+  return start(flags, subject).catch((error: unknown) => {
+    throw new Stop((error as Error).message);
+  });
+}

@@ -1,0 +1,89 @@
+import { realpathSync } from 'node:fs';
+import { emptyFolder } from '../../../test/kit/folders.js';
+import { call } from '../../../packages/mcp-instrument/test/kit/sdks.js';
+import { serviceNameOf } from '../src/run/service-name.js';
+import { behindRun, connectTo, node, runToEnd, SHOP } from './kit/command.js';
+import { collect, FINGERPRINT, OUTCOME, TRANSPORT_FAILURE } from './kit/exported.js';
+
+test.each([
+  ['legacy', '2025-11-25'],
+  ['modern', '2026-07-28'],
+])('a %s client gets its replies, and the collector spans, a loop and drift', async (era, version) => {
+  const otel = await collect();
+  const client = await connectTo(era, behindRun(SHOP), otel.env);
+  await client.listTools();
+  expect((await call(client, 'echo', { message: 'grüß 😀' })).content[0].text).toBe('grüß 😀');
+  for (let tries = 0; tries < 3; tries++) await call(client, 'pay', { card: 'visa' });
+  await call(client, 'redeploy');
+  await client.listTools();
+  await client.close();
+
+  expect(otel.calls('echo')).toMatchObject([
+    { [OUTCOME]: 'success', 'mcp.transport': 'stdio', 'mcp.protocol.version': version },
+  ]);
+  const [fingerprint, ...others] = otel.calls('pay').map((span) => span[FINGERPRINT]);
+  expect(others).toEqual([fingerprint, fingerprint]);
+  expect(otel.events('mcp.loop.detected')).toMatchObject([{ [FINGERPRINT]: fingerprint }]);
+  expect(otel.events('mcp.tool.schema_drift.detected')).toMatchObject([{ 'gen_ai.tool.name': 'pay' }]);
+  expect(otel.names('metrics')).toContain('mcp.server.session.duration');
+  expect(otel.records('traces')[0].resource['service.name']).toBe('stdio-shop');
+  expect(Buffer.concat(otel.requests.map(({ body }) => body)).toString()).not.toMatch(/grüß|visa|declined/);
+  expect(client.stderr).toBe('');
+});
+
+test('the server keeps its stderr, folder, arguments and environment, less our settings', () => {
+  const cwd = realpathSync(emptyFolder().path);
+  const server = node('console.error(JSON.stringify([process.cwd(), process.argv.slice(1), process.env]))');
+  const env = { TOKEN: 'a b', OTEL_SERVICE_NAME: 'own', OTEL_MCP_HEADERS: 'key=secret' };
+  const { stderr, stdout, status } = runToEnd(['run', ...server, '--', '--help', '', '$HOME *'], { cwd, env });
+  const [folder, args, seen] = JSON.parse(stderr);
+  expect({ folder, args, stdout, status }).toEqual({
+    folder: cwd,
+    args: ['--help', '', '$HOME *'],
+    stdout: '',
+    status: 0,
+  });
+  expect(seen).toMatchObject({ TOKEN: 'a b', OTEL_SERVICE_NAME: 'own' });
+  expect(Object.keys(seen).filter((name) => name.startsWith('OTEL_MCP_'))).toEqual([]);
+});
+
+test('the output of a server that exits at once is not lost', () => {
+  expect(runToEnd(['run', '--', 'sh', '-c', 'printf early; exit 3'])).toMatchObject({ stdout: 'early', status: 3 });
+});
+
+test('a call that is open when the server dies is a transport failure', async () => {
+  const otel = await collect();
+  const client = await connectTo('legacy', behindRun(SHOP), otel.env);
+  await client.listTools();
+  const replies = await Promise.all([call(client, 'hang'), call(client, 'exit', { code: 3 })]);
+  expect(replies).toMatchObject([{ code: -32000 }, { code: -32000 }]);
+  expect([...otel.calls('hang'), ...otel.calls('exit')]).toMatchObject([TRANSPORT_FAILURE, TRANSPORT_FAILURE]);
+});
+
+test('stray lines are counted, and their text stays out of the export', async () => {
+  const otel = await collect();
+  const client = await connectTo('legacy', behindRun(SHOP), { ...otel.env, OTEL_MCP_ERROR_RECORDING: 'full' });
+  await call(client, 'print', { line: 'password hunter2\n\r\n{"id":1,"result":"a JSON log line"}' });
+  await call(client, 'print', { line: 'more\n'.repeat(148) });
+  await client.close();
+
+  const events = otel.events('mcp.server.stray_output');
+  expect(events[0]).toEqual({ 'mcp.server.stray_output.lines': 1, 'mcp.server.stray_output.bytes': 17 });
+  expect(events.map((event) => event['mcp.server.stray_output.lines'])).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 100]);
+  const { sum } = otel.records('metrics').findLast(({ name }) => name === 'mcp.server.stray_output');
+  expect(Object.values(sum.points[0])).toContain(150);
+  expect(Buffer.concat(otel.requests.map(({ body }) => body)).toString()).not.toMatch(/hunter2|log line/);
+});
+
+test.each([
+  ['uvx mcp-server-git --repository .', 'mcp-server-git'],
+  ['npx -y @playwright/mcp@latest', '@playwright/mcp'],
+  ['/usr/bin/node /srv/notes/dist/index.js', 'notes'],
+  ['python3.12 -m weather', 'weather'],
+  ['C:\\tools\\excel.exe secret', 'excel'],
+  ['node server.js', 'server'],
+  ['docker run -e TOKEN=secret image', 'docker'],
+  ['npx --token secret thing', 'npx'],
+])('the service of `%s` is named %s', (command, name) => {
+  expect(serviceNameOf(command.split(' '))).toBe(name);
+});
