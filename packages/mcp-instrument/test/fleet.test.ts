@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import IoRedis from 'ioredis';
 import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
@@ -45,7 +46,8 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       child,
       order,
       post,
-      fail: (threadId) => post('tools/call', { name: 'pay', arguments: { card: 'SECRET' }, _meta: { threadId } }),
+      fail: (threadId, card = 'SECRET', name = 'pay') =>
+        post('tools/call', { name, arguments: { card }, _meta: { threadId } }),
     };
   }
   const fleet = (...libraries) => Promise.all(libraries.map((library) => member(library)));
@@ -62,6 +64,25 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
     const keys = await admin.keys('*');
     expect(keys.filter((key) => key.includes(':thrash:'))).toHaveLength(1);
     expect(String([keys, await admin.mget(keys)])).not.toContain('SECRET');
+  });
+
+  test('clocks that differ by a second change no verdict, and fan-out is no loop', async () => {
+    const members = await Promise.all(['0', '1000', '-1000'].map((skew) => member('ioredis', 'card', skew)));
+    const kinds = async () =>
+      (await Promise.all(members.map(({ order }) => order()))).flatMap(({ findings }) =>
+        findings.map((finding) => finding['mcp.loop.kind']),
+      );
+    // A process's first call loads code, and would arrive long after the others of its fan-out.
+    for (const [n, { fail }] of members.entries()) await fail(`warm-up ${n}`);
+    for (let round = 0; round < 2; round++)
+      await Promise.all(members.map(({ fail }, n) => fail(`fan-out ${round}`, `card ${n}`)));
+    await Promise.all(members.map(({ fail }) => fail('parallel', 'same', 'wait')));
+    expect(await kinds()).toEqual([]);
+
+    for (const n of [1, 0, 2]) await members[n].fail('slow retries', 'same', 'wait');
+    expect(await kinds()).toEqual(['identical']);
+    for (const n of [1, 0, 2]) await sleep(400).then(() => members[n].fail('exploring', `card ${n}`));
+    expect(await kinds()).toEqual(['identical', 'varied']);
   });
 
   test('10,000 concurrent spends from four processes add up exactly, and pass the budget once', async () => {

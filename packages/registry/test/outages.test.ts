@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import IoRedis from 'ioredis';
 import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startShards } from '../../../test/kit/redis.js';
 import { until } from '../../../test/kit/until.js';
 import { createRedisStore } from '../src/index.js';
-import { closeClient, connectClient, LIBRARIES } from './clients.js';
+import { closeClient, connectClient, LIBRARIES } from './redis-clients.js';
 
 const lasting = { name: 'test', maxKeys: 5000, ttlMs: 60_000, isState: (value): value is number => value > 0 };
 const inARow = { ...lasting, name: 'row', afterGap: () => undefined };
@@ -98,6 +99,25 @@ describeWith(REDIS, 'on one server', () => {
     await empty(shards[0]);
     await recovery(store);
     expect([await store.step(inARow, 'a', increment), await store.step(inARow, 'a', increment)]).toEqual([[1], [2]]);
+  });
+
+  test('a finding waits for a process that is slower to reconnect, and may have missed a step', async () => {
+    const store = await open();
+    const slow = new IoRedis(shards[0].server.url, { retryStrategy: null }).on('error', () => {});
+    clients.push(slow);
+    const third = (state = 0) => ({ state: state + 1, findings: state === 2 ? ['third'] : [] });
+    await slow.ping();
+    await shards[0].server.kill();
+    await store.step(inARow, 'b', third);
+    await sleep(2000);
+    await shards[0].server.start();
+    await recovery(store);
+
+    for (const key of ['a', 'a', 'c', 'c']) await store.step(inARow, key, third);
+    await createRedisStore(slow).step(inARow, 'a', () => ({ state: undefined, findings: [] }));
+    const findings = ['a', 'c'].map((key) => store.step(inARow, key, third));
+    await slow.connect();
+    expect(await Promise.all(findings)).toEqual([[], ['third']]);
   });
 
   test('past 1,000 busy keys, steps are missed at once, and that too resets a count in a row', async () => {

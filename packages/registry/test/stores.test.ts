@@ -3,7 +3,7 @@ import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { until } from '../../../test/kit/until.js';
 import { createMemoryStore, createRedisStore } from '../src/index.js';
-import { closeClient, connectClient, LIBRARIES } from './clients.js';
+import { closeClient, connectClient, LIBRARIES } from './redis-clients.js';
 
 const pool = {
   name: 'test',

@@ -10,6 +10,13 @@ export interface Driver {
   eval(script: string, keys: string[], args: string[]): Promise<unknown>;
   /** The address of the cluster node that serves a slot. It is empty without a cluster. */
   nodeOf(slot: number): string;
+  /** Whether the client says that it has no connection to that node. */
+  isDisconnected(slot: number): boolean;
+}
+
+interface ClusterNode {
+  readonly address: string;
+  readonly client?: { readonly isReady?: boolean };
 }
 
 /** The members that are read, of all three libraries. */
@@ -18,7 +25,10 @@ interface Members {
   readonly options?: { readonly keyPrefix?: string | Uint8Array; readonly legacyMode?: boolean };
   /** The `redis` package shows the prefix of a cluster, pool or sentinel only here. */
   readonly _keyPrefix?: string | Uint8Array;
-  readonly slots?: readonly ({ readonly 0?: string; readonly master?: { readonly address: string } } | undefined)[];
+  readonly status?: string;
+  readonly isReady?: boolean;
+  /** Each slot's addresses in `ioredis`, or its nodes in `redis`. */
+  readonly slots?: readonly ({ readonly 0?: string; readonly master?: ClusterNode } | undefined)[];
 }
 
 /** Clients that have an `eval` which takes other arguments, and what their users should do. */
@@ -54,5 +64,7 @@ export function driverOf(given: RedisClient): Driver {
         ? async (script, keys, args) => client.eval(script, keys.length, ...keys, ...args)
         : async (script, keys, args) => client.eval(script, { keys, arguments: args }),
     nodeOf: (slot) => client.slots?.[slot]?.[0] ?? client.slots?.[slot]?.master?.address ?? '',
+    isDisconnected: (slot) =>
+      (client.status ?? 'ready') !== 'ready' || (client.slots?.[slot]?.master?.client ?? client).isReady === false,
   };
 }

@@ -21,12 +21,16 @@ interface Pending {
 const TICK_MS = 100;
 const PATIENCE_TICKS = 5;
 const PROBE_EVERY_MS = 500;
+const MAX_RECONNECT_MS = 4000;
 
 /** One server, or one node of a cluster. After an error or a slow answer it is down, until a probe succeeds. */
 export class Shard {
   readonly clock = new ServerClock();
   #down = false;
   #recoveredAt: number | undefined;
+  /** When the current outage began, and whether it has cost the connection. */
+  #outage = { since: 0, disconnected: false };
+  #othersBackAt = 0;
   #ticks = 0;
   #posted = 0;
   #watchdog: NodeJS.Timeout | undefined;
@@ -49,6 +53,11 @@ export class Shard {
     return this.#recoveredAt;
   }
 
+  /** For how much longer other processes may still be waiting to reconnect after the last outage. */
+  get othersBackInMs(): number {
+    return Math.max(0, this.#othersBackAt - performance.now());
+  }
+
   /** Gives a command's reply, or nothing if the shard is or goes down. The command may have run even then. */
   run(command: Command): Promise<unknown[] | undefined> {
     if (this.#down) return Promise.resolve(undefined);
@@ -56,7 +65,10 @@ export class Shard {
       const pending = { tick: this.#ticks, slot: command.slot, resolve };
       this.#pending.add(pending);
       this.#watchdog ??= setInterval(() => this.#tick(), TICK_MS).unref();
-      void this.#send(command).then((reply) => {
+      // Some clients fail what was on its way when a connection drops, and every script is safe to send again.
+      const again = () => (this.#pending.has(pending) ? this.#send(command) : undefined);
+      const answered = this.#send(command).then((reply) => reply ?? again());
+      void answered.then((reply) => {
         if (!this.#pending.has(pending)) return;
         if (reply) this.#pending.delete(pending);
         else this.#goDown(command.slot);
@@ -87,6 +99,7 @@ export class Shard {
 
   #goDown(slot: number): void {
     this.#down = true;
+    this.#outage = { since: performance.now(), disconnected: this.#driver.isDisconnected(slot) };
     for (const { resolve } of this.#pending) resolve();
     this.#pending.clear();
     this.#probeLater(slot);
@@ -109,6 +122,7 @@ export class Shard {
 
   async #probe(slot: number): Promise<void> {
     const sentAt = performance.now();
+    this.#outage.disconnected ||= this.#driver.isDisconnected(slot);
     const reply = await this.#send({ slot, script: PROBE, keys: [probeKey(slot)], args: [] });
     if (!reply || performance.now() - sentAt >= TICK_MS * PATIENCE_TICKS) {
       this.#probeLater(slot);
@@ -116,6 +130,9 @@ export class Shard {
     }
     this.#down = false;
     this.#recoveredAt = sentAt;
+    // Clients back off, so that one may be away for as long again as the outage lasted.
+    const lastedMs = sentAt - this.#outage.since + TICK_MS * PATIENCE_TICKS;
+    if (this.#outage.disconnected) this.#othersBackAt = sentAt + Math.min(lastedMs, MAX_RECONNECT_MS);
     this.#onRecovery();
   }
 }

@@ -1,20 +1,14 @@
-import { FairMap } from '../fair-map.js';
 import type { Eventually, StatePool, Step } from '../store.js';
 import { decode, encode, receiptKey, wholeMs } from './format.js';
+import { gapCommand, Gaps, type Target } from './gaps.js';
 import { receiptId } from './receipt-id.js';
-import { GAP, NO_VALUE, READ, SWAP } from './scripts.js';
+import { NO_VALUE, READ, SWAP } from './scripts.js';
 import type { Command, Shard } from './shard.js';
-import type { Place, Shards } from './shards.js';
+import type { Shards } from './shards.js';
 
 const MAX_SWAPS = 16;
 const MAX_BUSY_KEYS = 1000;
 const MAX_WAITING_STEPS = 10_000;
-const MAX_GAPS = 10_000;
-
-interface Target extends Place {
-  readonly pool: StatePool<unknown>;
-  readonly owner: string | undefined;
-}
 
 interface Waiting {
   readonly step: Step<unknown, unknown>;
@@ -36,16 +30,17 @@ interface Queue {
 
 const NOTHING_READ = [NO_VALUE, ''];
 
-/** Runs steps on the states in Redis by compare-and-swap, and remembers the keys on which it missed some. */
+/** Runs steps on the states in Redis by compare-and-swap. */
 export class States {
   #waiting = 0;
   #overloaded = false;
   readonly #queues = new Map<string, Queue>();
-  readonly #gaps = new FairMap<Target>();
+  readonly #gaps: Gaps;
   readonly #shards: Shards;
 
   constructor(shards: Shards) {
     this.#shards = shards;
+    this.#gaps = new Gaps(shards);
   }
 
   get idle(): boolean {
@@ -77,7 +72,7 @@ export class States {
 
   /** Applies remembered gaps on the shards that are up, and leaves half the room to new steps. */
   catchUp(): void {
-    for (const target of this.#gaps.values()) {
+    for (const target of this.#gaps.targets()) {
       if (this.#queues.size >= MAX_BUSY_KEYS / 2) return;
       if (!this.#shards.of(target.slot).down) this.#queueOf(target);
     }
@@ -99,8 +94,13 @@ export class States {
   #queueOf(target: Target): Queue {
     let queue = this.#queues.get(target.key);
     if (queue) return queue;
-    queue = { target, batch: [], next: this.#gaps.get(target.key) ? ['gap'] : [], read: NOTHING_READ, swap: undefined };
-    this.#gaps.delete(target.key);
+    queue = {
+      target,
+      batch: [],
+      next: this.#gaps.take(target.key) ? ['gap'] : [],
+      read: NOTHING_READ,
+      swap: undefined,
+    };
     this.#queues.set(target.key, queue);
     void Promise.resolve(queue).then((started) => this.#work(started));
     return queue;
@@ -109,20 +109,8 @@ export class States {
   #noteGap(target: Target): void {
     if (!target.pool.afterGap) return;
     const queue = this.#queues.get(target.key);
-    if (queue) {
-      if (queue.next.at(-1) !== 'gap') queue.next.push('gap');
-      return;
-    }
-    const { key, slot, owner } = target;
-    const noted = this.#gaps.peek(key);
-    this.#gaps.set(key, target, owner);
-    this.#gaps.trim(MAX_GAPS);
-    if (noted) return;
-    // Sent now, the mark is among the first things that a returning server runs, ahead of other processes' steps.
-    const marked = this.#shards.of(slot).post(gapCommand(target), MAX_BUSY_KEYS);
-    void marked.then((ran) => {
-      if (ran && this.#gaps.peek(key) === target) this.#gaps.delete(key);
-    });
+    if (!queue) this.#gaps.note(target);
+    else if (queue.next.at(-1) !== 'gap') queue.next.push('gap');
   }
 
   async #work(queue: Queue): Promise<void> {
@@ -147,6 +135,16 @@ export class States {
     if (this.#waiting === 0) this.#overloaded = false;
   }
 
+  /** Gives up steps that have waited so long that other processes' later steps may have overtaken them. */
+  #missNext(queue: Queue): void {
+    for (const item of queue.next.splice(0)) {
+      this.#noteGap(queue.target);
+      if (item === 'gap') continue;
+      item.resolve([]);
+      this.#waiting--;
+    }
+  }
+
   /** Gives the findings of each step, or nothing if the batch was missed. */
   async #runBatch(queue: Queue): Promise<(readonly unknown[])[] | undefined> {
     const { target } = queue;
@@ -159,19 +157,17 @@ export class States {
       const { findings, swap } = attempt(target, shard, reply, queue.batch);
       if (!swap) return findings;
       Object.assign(queue, { read: reply, swap });
+      // A process that has yet to reconnect may have missed a step. Its mark will make this write conflict.
+      const waitMs = pool.afterGap && findings.some((found) => found.length > 0) ? shard.othersBackInMs : 0;
+      if (waitMs > 0) await new Promise((resolve) => setTimeout(resolve, waitMs).unref());
       reply = await shard.run(swap);
+      if (waitMs > 0) this.#missNext(queue);
       if (reply?.length === 0) return findings;
+      if (waitMs > 0) break;
     }
     return undefined;
   }
 }
-
-const gapCommand = ({ slot, key, pool }: Target): Command => ({
-  slot,
-  script: GAP,
-  keys: [key],
-  args: [wholeMs(pool.ttlMs)],
-});
 
 /** Runs a batch on a value that was read. Gives each step's findings, and the write to make if the state changed. */
 function attempt({ pool, key, slot }: Target, shard: Shard, [token, text]: readonly unknown[], batch: Queue['batch']) {
