@@ -22,6 +22,9 @@ async function commandsPer(
   server.registerTool('fail', {}, () => ({ content: [], isError: true }));
   const [near, far] = InMemoryTransport.createLinkedPair();
   await server.connect(far);
+  // The first request also reads the server's clock.
+  await near.send({ jsonrpc: '2.0', id: 'first', method, params: { name } });
+  await flush();
   await client.config('RESETSTAT');
   for (let id = 0; id < CALLS; id++) {
     await near.send({ jsonrpc: '2.0', id, method, params: { name } });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createRegistry, type InstrumentOptions } from '@x/mcp-instrument';
 import { forkShop } from './fleet.js';
 import type { Scene } from './scene.js';
@@ -20,6 +21,13 @@ async function visit(sdk: SdkName, shop: Shop, seen: Sighting[]) {
     list: (label: string) => report(label, agent.listTools()),
     charge: (label: string, threadId?: string) =>
       report(label, agent.callTool({ name: 'charge', arguments: { order: 7 }, _meta: { threadId } })),
+    chargeTogether: (label: string, orders: readonly number[]) =>
+      report(
+        label,
+        Promise.all(
+          orders.map((order) => agent.callTool({ name: 'charge', arguments: { order }, _meta: { threadId: 'ann' } })),
+        ),
+      ),
     leave: () => agent.close().then(() => shop.stop()),
   };
 }
@@ -37,6 +45,19 @@ const failAndDeploy =
     await client.leave();
     return seen;
   };
+
+/** Three orders at once, and then two more, each after the time that a model takes to choose it. */
+async function fanOutAndExplore(sdk: SdkName): Promise<Sighting[]> {
+  const seen: Sighting[] = [];
+  const client = await visit(sdk, await openShop(sdk, { options: { instanceKey: 'scene-3b' } }), seen);
+  await client.chargeTogether('3 orders at once: fails', [1, 2, 3]);
+  for (const order of [4, 5]) {
+    await sleep(400);
+    await client.chargeTogether(`then order ${order}: fails`, [order]);
+  }
+  await client.leave();
+  return seen;
+}
 
 async function lifeOfAKey(sdk: SdkName): Promise<Sighting[]> {
   const seen: Sighting[] = [];
@@ -92,6 +113,12 @@ export const scenes = (redisUrl: string | undefined): Scene[] => [
     why: "Ann's third identical failure is a loop. Bob fails the same way twice beside her, and is not blamed.",
     play: failAndDeploy({ instanceKey: 'scene-3' }, ['ann', 'bob', 'ann', 'ann', 'bob']),
     expected: { failures: [0, 1, 2, 3, 4, 5, 5], loops: [5], overBudget: [5, 6], drift: [7] },
+  },
+  {
+    title: '3b. Different arguments',
+    why: 'Three calls that are sent together are one try. Two more tries, each with another order, make a varied loop.',
+    play: fanOutAndExplore,
+    expected: { failures: [3, 3, 3, 4, 5], loops: [5], overBudget: [4, 5] },
   },
   {
     title: '4. The life of a key, in a registry that holds 2 keys for 30 s (by default 1,000 for 24 hours)',

@@ -34,7 +34,8 @@ export function printHeader(): void {
 
 export function printRow(label: string, seen: Sighting): void {
   const cells = COLUMNS.map(([, , cell]) => cell(seen) ?? '.');
-  line(label, [...cells, seen.evictions.map((reason) => `evicted: ${reason}`).join(', ')]);
+  const notes = [...(seen.varied ? ['kind: varied'] : []), ...seen.evictions.map((reason) => `evicted: ${reason}`)];
+  line(label, [...cells, notes.join(', ')]);
 }
 
 /** Prints prose, wrapped to the table's width. */

@@ -16,6 +16,7 @@ export interface Sighting {
   readonly callerSource: string | undefined;
   readonly failuresSoFar: number;
   readonly loopLength: number | undefined;
+  readonly varied: boolean;
   readonly costUsd: number | undefined;
   readonly overBudget: boolean;
   readonly drift: string | undefined;
@@ -52,6 +53,7 @@ export async function readSightings(server: Instrumented | undefined): Promise<S
       callerSource: attributes[A.CALLER_SOURCE] as string | undefined,
       failuresSoFar: server?.getObservationState().toolOutcome.failure ?? 0,
       loopLength: loop?.attributes?.[A.LOOP_LENGTH] as number | undefined,
+      varied: attributes[A.LOOP_KIND] === 'varied',
       costUsd: attributes[A.COST_USD] as number | undefined,
       overBudget: attributes[A.BUDGET_EXCEEDED] === true,
       drift: attributes[A.DRIFT_TYPE] as string | undefined,

@@ -13,9 +13,10 @@ test.each(['v1', ' V2'])('all scenes go as they say on %s, in plain text that fi
   const { stdout, stderr } = await demo('--sdk', sdk);
   expect([stdout.match(/^\d\./gm), stdout.match(/LOOP of 3/g).length, stderr]).toEqual([
     ['1.', '2.', '3.', '4.', '5.'],
-    2,
+    3,
     '',
   ]);
+  expect(stdout).toMatch(/order 5: fails +5 +LOOP of 3 .*kind: varied/);
   expect(stdout.split('\n').filter((line) => !/^[ -~]{0,100}$/.test(line))).toEqual([]);
 });
 
