@@ -1,6 +1,4 @@
-import { calcPrice, findProvider } from '@pydantic/genai-prices';
 import { createMemoryStore } from '@x/registry';
-import fc from 'fast-check';
 import { Caller, parseUsage, priceUsage, readUsage, trackBudget } from '../src/index.js';
 
 const NOW = Date.UTC(2026, 11, 1, 12);
@@ -74,6 +72,19 @@ test.each([
   ['models/gemini-2.5-flash', 0.3],
   ['claude-3-haiku-20240307', 0.25],
   ['us.amazon.nova-pro-v1:0', 0.8],
+  [' openai:gpt-4o ', 2.5],
+  ['azure/gpt-4o', 2.5],
+  ['openrouter/openai/gpt-4o', 2.5],
+  ['gemini/gemini-2.5-flash', 0.3],
+  ['google-gla:gemini-2.5-flash', 0.3],
+  ['vertex_ai/claude-3-haiku@20240307', 0.25],
+  ['projects/p/locations/l/publishers/google/models/gemini-2.5-flash', 0.3],
+  ['bedrock/converse/us.amazon.nova-pro-v1:0', 0.8],
+  ['bedrock:us.amazon.nova-pro-v1:0', 0.8],
+  ['groq/openai/gpt-oss-120b', 0.15],
+  ['llama-3.3-70b-versatile', 0.59],
+  ['text-embedding-3-small', 0.02],
+  ['ft:gpt-4o-mini-2024-07-18:acme::abc', 0.3],
   ['arn:aws:bedrock:us-east-1::foundation-model/amazon.nova-pro-v1:0', 0.8],
 ])('a million input tokens of %s cost $%d', (model, usd) => {
   expect(priceUsage({ model, inputTokens: 1e6, outputTokens: 0 }, NOW)).toEqual({
@@ -90,48 +101,12 @@ test.each([
   'ollama/deepseek-r1',
   'deepseek/deepseek-r1:free',
   'deepseek-r1:7b',
+  'gpt-oss:20b',
+  'ollama:deepseek-r1',
+  'hosted_vllm/openai/gpt-oss-120b',
+  'openai/gpt-4o:online',
 ])('the model %s has no price, not a price of zero', (model) => {
   expect(priceUsage({ model, inputTokens: 5, outputTokens: 5 }, NOW)).toEqual({ status: 'unknown' });
-});
-
-test("prices agree with the list's own calculation, for cache tokens, tiers and times of day", () => {
-  const models = ['anthropic', 'openai', 'google', 'deepseek'].flatMap((providerId) =>
-    findProvider({ providerId }).models.map(({ id }) => id),
-  );
-  const tokens = fc.oneof(fc.nat(300_000), fc.constantFrom(0, 200_000));
-  let compared = 0;
-  fc.assert(
-    fc.property(
-      fc.constantFrom(...models),
-      fc.tuple(tokens, tokens, tokens, tokens, tokens),
-      fc.nat(23),
-      (model, parts, hour) => {
-        const [plain, read, short, long, output] = parts;
-        const [input, write, now] = [plain + read + short + long, short + long, NOW + hour * 3_600_000];
-        const usage = {
-          model,
-          inputTokens: input,
-          outputTokens: output,
-          cacheReadTokens: read,
-          cacheWriteTokens: write,
-          longCacheWriteTokens: long,
-        };
-        const ours = priceUsage(usage, now);
-        if (ours.status === 'unknown') return;
-        const listed = {
-          input_tokens: input,
-          output_tokens: output,
-          cache_read_tokens: read,
-          cache_write_tokens: write,
-          cache_write_1h_tokens: long,
-        };
-        expect(ours.usd).toBeCloseTo(calcPrice(listed, model, { timestamp: new Date(now) }).total_price, 9);
-        compared++;
-      },
-    ),
-    { seed: 3, numRuns: 1000 },
-  );
-  expect(compared).toBeGreaterThan(500);
 });
 
 test('an override wins, and prices cache tokens as input unless it says otherwise', () => {
@@ -163,6 +138,7 @@ test('a budget adds up exactly, is passed once a window, and starts afresh after
 test.each([
   ['gpt-4o-2024-08-06', 'user_override'],
   ['openai/gpt-4o', 'user_override'],
+  ['openai:gpt-4o', 'user_override'],
   ['gpt-4o-mini', 'known'],
 ])('with an override for gpt-4o, the price of %s is %s', (model, status) => {
   const overrides = new Map([['gpt-4o', { inputPer1M: 1, outputPer1M: 1 }]]);

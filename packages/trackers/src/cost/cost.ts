@@ -1,7 +1,7 @@
 import type { JsonObject } from '../json.js';
 import type { Budget } from './budget.js';
 import { priceUsage, type ModelPricing, type Price } from './price.js';
-import { parseUsage, readUsage, usageIn, type Usage } from './usage.js';
+import { parseUsage, readReport, readUsage, type Usage } from './usage.js';
 
 /** How the tokens that tools report are read, priced and budgeted. */
 export interface CostOptions {
@@ -40,7 +40,7 @@ export function costOf(
 
 /** What one `{ model, usage }` cost. It takes the same forms as a result's `_meta`. */
 export function costOfReport(report: unknown, { ownPrices }: CostSettings, now: number): Cost | undefined {
-  const usage = usageIn(report);
+  const usage = readReport(report);
   return usage && { usage, price: priceUsage(usage, now, ownPrices) };
 }
 
