@@ -33,6 +33,7 @@ export function count(reported: JsonObject, form: Form): Counted | undefined {
   const walk: Walk = { known, mappings: [], counts: {}, doubt: undefined, fields: 0, impossible: false };
   visitAll(usage, '', 0, walk);
   if (walk.impossible) return undefined;
+  if (walk.fields > MAX_FIELDS) addDoubt(walk, 'anything');
   return walk.mappings.length > 0 ? merge(extract(usage, walk.mappings), walk) : walk;
 }
 
@@ -69,7 +70,7 @@ function extract(usage: JsonObject, mappings: UsageExtractorMapping[]): Counts {
 
 function visitAll(holder: JsonObject, prefix: string, depth: number, walk: Walk): void {
   for (const key in holder) {
-    if (++walk.fields > MAX_FIELDS) return addDoubt(walk, 'anything');
+    if (++walk.fields > MAX_FIELDS) break;
     // The AI SDK keeps the provider's own usage in `raw`, which is counted by itself.
     if (key !== 'raw') visit(holder[key], prefix + key, depth, walk);
   }
@@ -100,7 +101,7 @@ const isCount = (value: unknown, path: string): value is number =>
 function visitItems(items: readonly unknown[], path: string, depth: number, walk: Walk): void {
   const seen = new Set<string>();
   for (const item of items) {
-    if (++walk.fields > MAX_FIELDS) return addDoubt(walk, 'anything');
+    if (++walk.fields > MAX_FIELDS) break;
     if (!isObject(item)) continue;
     const kind = item.modality ?? item.ttl ?? item.type;
     const name = typeof kind === 'string' ? kind.toLowerCase() : '';
@@ -110,7 +111,7 @@ function visitItems(items: readonly unknown[], path: string, depth: number, walk
   }
 }
 
-/** Takes a count that may already be known under another spelling. Some gateways write 0 for the spellings they don't use. */
+/** Takes a count that another spelling may have given. Some gateways write 0 for the spellings they don't use. */
 function agree(counted: Counted, name: string, value: number): void {
   const before = counted.counts[name];
   if (!before) counted.counts[name] = value;

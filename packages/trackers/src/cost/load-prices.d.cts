@@ -1,1 +1,3 @@
-export function loadPrices(): typeof import('@pydantic/genai-prices');
+import type * as Prices from '@pydantic/genai-prices' with { 'resolution-mode': 'import' };
+
+export function loadPrices(): typeof Prices;

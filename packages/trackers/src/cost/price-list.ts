@@ -14,7 +14,7 @@ export interface ListedPrice {
 
 const remembered = recent<string, { readonly minute: number; readonly listed: ListedPrice | undefined }>(1000);
 
-/** Finds a model, named in lower case. That is slow, so it is kept for the minute: some prices change with the time of day. */
+/** Finds a model by its lower-case name. That is slow, so it is kept for the minute: some prices change by the hour. */
 export function listedPrice(model: string, tier: string | undefined, now: number): ListedPrice | undefined {
   const [key, minute] = [tier === undefined ? model : `${model}\n${tier}`, Math.floor(now / 60_000)];
   let known = remembered.get(key);
@@ -32,14 +32,14 @@ function lookUp(model: string, tier: string | undefined, timestamp: Date): Liste
     if (!standard || hasOtherTag(id, standard)) continue;
     const priceContext = tier === undefined ? undefined : { [tier === 'batch' ? 'processing' : 'service_tier']: tier };
     const options = { providerId: standard.provider.id, timestamp, priceContext };
-    const rates = (priceContext && calcPrice({}, id, options)?.model_price) ?? standard.model_price;
+    const rates = (priceContext ? (calcPrice({}, id, options) ?? standard) : standard).model_price;
     const hasTier = tier === undefined || JSON.stringify(rates) !== JSON.stringify(standard.model_price);
     return { id, options, rates, hasTier };
   }
   return undefined;
 }
 
-/** A tag, as in `deepseek-r1:free` or `deepseek-r1:7b`, names an offer that the plain model's price says nothing about. */
+/** A tag, as in `deepseek-r1:free` or `deepseek-r1:7b`, names an offer whose price is not the plain model's. */
 function hasOtherTag(id: string, { provider, model }: PriceCalculation): boolean {
   const tag = /^(?!ft:).*(:.*)/.exec(id)?.[1];
   return tag !== undefined && provider.id !== 'aws' && !model.id.endsWith(tag);

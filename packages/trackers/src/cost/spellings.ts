@@ -1,6 +1,6 @@
 /**
- * The fields that a form's extractor may not know, under the price package's name for what they count. One count is often
- * written in two ways, so these are never added up. An item of a list goes by its modality, lifetime or type.
+ * The fields that a form's extractor may not know, under the price package's name for what they count. One count is
+ * often written in two ways, so these are never added up. An item of a list goes by its modality, lifetime or type.
  */
 const BY_COUNT: Readonly<Record<string, readonly string[]>> = {
   input_tokens: ['inputTokens', 'inputTokens.total', 'input_tokens'],
