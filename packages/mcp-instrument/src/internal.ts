@@ -7,6 +7,7 @@ export { Monitor } from './monitor.js';
 export { readVariable } from './platform/environment.js';
 export { loadOptionsFile } from './platform/options-file.js';
 export { columns, escaped } from './report/terminal.js';
+export { Awaiting } from './tap/wire/awaiting.js';
 export { Connection, CONNECTION_CLOSED } from './tap/wire/connection.js';
 export type { Envelope, Message } from './tap/wire/exchange.js';
 export { isStream } from './tap/wire/methods.js';

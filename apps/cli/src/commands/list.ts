@@ -10,5 +10,6 @@ interface Row {
 export const COMMANDS: ReadonlyMap<string, Row> = new Map(
   Object.entries({
     run: { summary: 'Starts a stdio server and observes it.', load: () => import('./run.js') },
+    proxy: { summary: 'Stands in front of an HTTP server and observes it.', load: () => import('./proxy.js') },
   }),
 );

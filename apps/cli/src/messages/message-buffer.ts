@@ -4,6 +4,9 @@ import { Skimmer } from './skimmer.js';
 /** A longer message is skimmed as it passes, and not held. */
 export const MAX_READ_BYTES = 16 * 1024 * 1024;
 
+/** Up to this size, the memory of one message is used again for the next. */
+const MAX_KEPT_BYTES = MAX_READ_BYTES / 2;
+const EMPTY = Buffer.alloc(0);
 const BYTE_ORDER_MARK = 0xfeff;
 const NONE: readonly Message[] = [];
 
@@ -27,31 +30,54 @@ function parse(text: string): readonly Message[] | undefined {
 export class MessageBuffer {
   /** The bytes added since the last `take`. */
   size = 0;
-  #pieces: Buffer[] = [];
+  /** A message that comes in one piece is not copied. */
+  #sole: Buffer | undefined;
+  #store = EMPTY;
   #skimmer: Skimmer | undefined;
 
   add(piece: Buffer): void {
-    this.size += piece.length;
-    if (this.size <= MAX_READ_BYTES) {
-      this.#pieces.push(piece);
-      return;
-    }
-    this.#skimmer ??= new Skimmer();
-    for (const each of [...this.#pieces.splice(0), piece]) this.#skimmer.add(each);
+    const size = this.size + piece.length;
+    if (size > MAX_READ_BYTES) this.#skim(piece);
+    else if (this.size === 0) this.#sole = piece;
+    else this.#append(piece, size);
+    this.size = size;
   }
 
   /** Gives the message, or those of a batch. Blank text has none, and text that is no JSON-RPC gives `undefined`. */
   take(): readonly Message[] | undefined {
-    const [pieces, skimmer] = [this.#pieces, this.#skimmer];
-    this.clear();
-    if (skimmer) return messagesIn(skimmer.outlines());
-    const [first] = pieces;
-    return first ? parse((pieces.length === 1 ? first : Buffer.concat(pieces)).toString()) : NONE;
+    const outlines = this.#skimmer?.outlines();
+    const text = this.takeText();
+    return outlines ? messagesIn(outlines) : text ? parse(text) : NONE;
   }
 
-  clear(): void {
-    this.#pieces = [];
-    this.#skimmer = undefined;
+  /** Gives the text, which is empty if it was too long to hold. */
+  takeText(): string {
+    const text = this.#skimmer ? '' : this.#held().toString();
+    this.#sole = this.#skimmer = undefined;
     this.size = 0;
+    if (this.#store.length > MAX_KEPT_BYTES) this.#store = EMPTY;
+    return text;
+  }
+
+  #held(): Buffer {
+    return this.#sole ?? this.#store.subarray(0, this.size);
+  }
+
+  #append(piece: Buffer, size: number): void {
+    const held = this.#held();
+    const grows = size > this.#store.length;
+    if (grows) this.#store = Buffer.allocUnsafe(Math.min(size * 4, MAX_READ_BYTES));
+    if (grows || this.#sole) held.copy(this.#store);
+    this.#sole = undefined;
+    piece.copy(this.#store, this.size);
+  }
+
+  #skim(piece: Buffer): void {
+    if (!this.#skimmer) {
+      this.#skimmer = new Skimmer();
+      this.#skimmer.add(this.#held());
+      [this.#sole, this.#store] = [undefined, EMPTY];
+    }
+    this.#skimmer.add(piece);
   }
 }

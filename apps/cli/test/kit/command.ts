@@ -26,7 +26,12 @@ afterEach(async () => {
 
 /** Runs the command to its end. */
 export const runToEnd = (args: string[], { env = {}, ...options }: any = {}) =>
-  spawnSync(process.execPath, [MAIN, ...args], { encoding: 'utf8', env: { ...BASE_ENV, ...env }, ...options });
+  spawnSync(process.execPath, [MAIN, ...args], {
+    encoding: 'utf8',
+    timeout: 50_000,
+    env: { ...BASE_ENV, ...env },
+    ...options,
+  });
 
 /** Starts the command. It is killed after the test. */
 export function launch(args: string[], env = {}) {

@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
+import { exitAs } from '../exit.js';
+import { OBSERVING_FLAGS } from '../observe/flags.js';
+import { startObservation } from '../observe/observation.js';
+import { allDecoded } from '../proxy/body.js';
+import { ExchangeTap } from '../proxy/exchange-tap.js';
+import { Forwarding, refuse } from '../proxy/forward.js';
+import { asHostname, Gate, isLoopback } from '../proxy/gate.js';
+import { Sessions } from '../proxy/sessions.js';
+import { parseTarget } from '../proxy/target.js';
+import { Upstream } from '../proxy/upstream.js';
+
+const LAST_DECODING_MS = 500;
+const LAST_EXPORT_MS = 3000;
+const STOPPING = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+function parsePort(text = '0'): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new Stop(`--port must be a number from 0 to 65535, not ${quoted(text)}.`);
+}
+
+/** Gives the origin under which a client on this machine reaches the server. */
+async function listen(server: Server, host: string, port: number): Promise<string> {
+  await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening').catch((error: unknown) => {
+    const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+    const cause = code === 'EADDRINUSE' ? 'It is in use.' : `(${code})`;
+    throw new Stop(`Cannot listen on port ${port} of ${quoted(host)}. ${cause}`, 1);
+  });
+  const bound = server.address() as AddressInfo;
+  return `http://${['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : asHostname(bound.address)}:${bound.port}`;
+}
+
+export default defineCommand(
+  {
+    usage: '--target URL [OPTIONS]',
+    flags: {
+      target: { value: 'URL', help: "The server's own URL." },
+      port: { value: 'N', help: 'The port to listen on. Default: a free one.' },
+      host: { value: 'ADDRESS', help: 'The address to listen on. Default: 127.0.0.1.' },
+      'allow-host': { value: 'NAME', repeats: true, help: 'A name that clients may use for the proxy. May repeat.' },
+      'allow-origin': { value: 'ORIGIN', repeats: true, help: 'A web origin that may call it. May repeat.' },
+      ...OBSERVING_FLAGS,
+    },
+    examples: [
+      `${NAME} proxy --target http://localhost:3000/mcp --port 3001`,
+      `OTEL_MCP_ENABLED=true OTEL_MCP_PROTOCOL=console ${NAME} proxy --target https://mcp.example.com/mcp`,
+    ],
+  },
+  async (flags) => {
+    if (!flags.target) throw new Stop(`--target is missing, as in: ${NAME} proxy --target http://localhost:3000/mcp`);
+    const [target, port] = [parseTarget(flags.target), parsePort(flags.port)];
+    const host = flags.host ?? '127.0.0.1';
+    if (isLoopback(target.hostname) && isLoopback(asHostname(host)) && target.port === String(port)) {
+      throw new Stop("--port is the target's own port. Give the proxy another.");
+    }
+    const gate = new Gate([host, ...(flags['allow-host'] ?? [])], flags['allow-origin'] ?? []);
+    const observation = await startObservation(flags, { serviceName: target.host, shutdownTimeoutMs: LAST_EXPORT_MS });
+    const sessions = observation.monitor && new Sessions(observation.monitor);
+    const upstream = new Upstream(target);
+
+    const server = createServer({ requestTimeout: 0 }, (request, response) => {
+      const refusal = gate.refusal(request);
+      if (refusal) refuse(response, 403, refusal);
+      else if (!request.url?.startsWith('/')) refuse(response, 400, 'It forwards to its one target only.');
+      else new Forwarding(upstream, request, response, sessions && new ExchangeTap(sessions, request)).start();
+    });
+    const stopped = new Promise<NodeJS.Signals>((resolve) =>
+      STOPPING.forEach((signal) => process.once(signal, resolve)),
+    );
+    say(`Listening on ${await listen(server, host, port)}${target.pathname}`);
+
+    const signal = await stopped;
+    server.close();
+    await Promise.race([allDecoded(), sleep(LAST_DECODING_MS)]);
+    sessions?.endAll();
+    await observation.settle();
+    return exitAs(0, signal);
+  },
+);

@@ -1,0 +1,54 @@
+import { Connection, type Monitor } from '@x/mcp-instrument/internal';
+
+const HTTP = { kind: 'http', singlePeer: false, url: undefined } as const;
+/** Many clients never end their sessions. Past this, the one that has been silent longest is forgotten. */
+const MAX_SESSIONS = 10_000;
+
+/** A session that the target has accepted. */
+export interface HttpSession {
+  /** Its `Mcp-Session-Id`, or on the old HTTP+SSE transport the path that its client posts to. */
+  readonly key: string;
+  readonly id: string;
+  readonly path: string;
+  readonly connection: Connection;
+  /** Its client has asked to end it. */
+  leaving?: boolean;
+}
+
+/** The sessions behind one proxy. Each has a connection, so that its messages meet whichever exchange carries them. */
+export class Sessions {
+  readonly #byKey = new Map<string, HttpSession>();
+  readonly #source;
+
+  constructor(monitor: Monitor) {
+    this.#source = { role: 'server', observer: monitor } as const;
+  }
+
+  /** For an exchange outside any known session. */
+  newConnection(): Connection {
+    return new Connection(this.#source, HTTP);
+  }
+
+  use(key: string): HttpSession | undefined {
+    const session = this.#byKey.get(key);
+    if (session && this.#byKey.delete(key)) this.#byKey.set(key, session);
+    return session;
+  }
+
+  /** Gives the session, unless another has its key. */
+  add(session: HttpSession): HttpSession | undefined {
+    if (this.#byKey.has(session.key)) return undefined;
+    if (this.#byKey.size >= MAX_SESSIONS) this.end(this.#byKey.values().next().value as HttpSession);
+    this.#byKey.set(session.key, session);
+    return session;
+  }
+
+  end(session: HttpSession): void {
+    if (this.#byKey.get(session.key) === session) this.#byKey.delete(session.key);
+    session.connection.close();
+  }
+
+  endAll(): void {
+    for (const session of this.#byKey.values()) this.end(session);
+  }
+}
