@@ -8,13 +8,13 @@ const ROUNDS = 15;
 const CALLS_PER_ROUND = 10_000;
 const HOSTILE_CALLS = 2000;
 const WARM_UP_CALLS = 300;
-const CONTEXT = { toolName: 'search' };
+const TOOL = 'search';
 
 /** Prints the cost of a fingerprint beside that of a bare SHA-256, and its p99 on hostile input. */
 export function benchFingerprint(): void {
-  const recorded = ['call-sites', 'same-site']
-    .flatMap((file) => loadGroups(new URL(`${file}.jsonl`, FAILURES)))
-    .flatMap(({ values }) => values);
+  const groups = ['call-sites', 'same-site'].flatMap((file) => loadGroups(new URL(`${file}.jsonl`, FAILURES)));
+  const recorded = groups.flatMap(({ values }) => values);
+  const recordedArguments = groups.flatMap(({ values }) => values.map((value) => argumentsOf(value, values)));
   const calls = Array.from({ length: CALLS_PER_ROUND }, (_, i) => i);
 
   printTable([
@@ -22,6 +22,11 @@ export function benchFingerprint(): void {
     compare(
       'recorded failures',
       calls.map((i) => recorded[i % recorded.length]),
+    ),
+    compare(
+      'recorded failures, with arguments',
+      calls.map((i) => recorded[i % recorded.length]),
+      calls.map((i) => recordedArguments[i % recorded.length]),
     ),
     compare(
       'a short text, new id each time',
@@ -34,19 +39,31 @@ export function benchFingerprint(): void {
   ]);
   printTable([
     ['Hostile input', 'p50 µs', 'p99 µs'],
-    ...hostileInputs().map(([name, create]) => [name, ...percentiles(create)]),
+    ...hostileInputs().map(([name, create, args]) => [name, ...percentiles(create, args)]),
   ]);
 }
 
-function compare(name: string, values: readonly unknown[]): string[] {
-  const texts = values.map(textOf);
+/** The arguments of a call that could have failed so: the first word that only this occurrence has, and two others. */
+function argumentsOf(value: unknown, occurrences: readonly unknown[]): unknown {
+  const wordsOf = (failure: unknown) =>
+    (failure instanceof Error ? failure.message : textOf(failure)).split(/[\s'"`,()]+/);
+  const others = new Set(occurrences.filter((other) => other !== value).flatMap(wordsOf));
+  const target = wordsOf(value).find((word) => !others.has(word)) ?? 'inbox';
+  return JSON.parse(JSON.stringify({ target, query: 'quarterly report', limit: 20 }));
+}
+
+function compare(name: string, values: readonly unknown[], args: readonly unknown[] = []): string[] {
+  const calls = values.map((value, i) => ({ value, context: { toolName: TOOL, arguments: args[i] } }));
+  const texts = values.map((value, i) =>
+    i < args.length ? flat(textOf(value) + JSON.stringify(args[i])) : textOf(value),
+  );
   let ours = Infinity;
   let bare = Infinity;
   // The best of interleaved rounds, so that a busy machine slows both alike.
   for (let round = 0; round < ROUNDS; round++) {
     ours = Math.min(
       ours,
-      cpuPerCall(values, (value) => computeFingerprint(value, CONTEXT)),
+      cpuPerCall(calls, ({ value, context }) => computeFingerprint(value, context)),
     );
     bare = Math.min(
       bare,
@@ -63,7 +80,7 @@ function cpuPerCall<T>(inputs: readonly T[], call: (input: T) => unknown): numbe
 }
 
 /** Each starts with a new word where it can, so that nothing is remembered from the call before. */
-function hostileInputs(): [string, (call: number) => unknown][] {
+function hostileInputs(): [name: string, create: (call: number) => unknown, args?: unknown][] {
   const huge = flat('row 17 of "data" is bad, '.repeat(400_000));
   let deep = new Error('root');
   for (let i = 0; i < 10_000; i++) deep = new Error(`layer ${i}`, { cause: deep });
@@ -73,6 +90,9 @@ function hostileInputs(): [string, (call: number) => unknown][] {
   const repeated = (unit: string) => (call: number) =>
     toolError(flat(`${newWord(call)} ${unit.repeat(8000 / unit.length)}!`));
 
+  const wide: Record<string, unknown> = { huge, rows: Array.from({ length: 100_000 }, (_, i) => `bob ${newWord(i)}`) };
+  wide.self = wide;
+
   return [
     ['10 MB message', () => new Error(huge)],
     ['10,000 causes', (call) => new Error(newWord(call), { cause: deep })],
@@ -81,6 +101,7 @@ function hostileInputs(): [string, (call: number) => unknown][] {
     ["backtracking bait: 'a 'a", repeated("'a ")],
     ['backtracking bait: {"a":{"a":', repeated('{"a":')],
     ['a value in every token', repeated('user bob ')],
+    ['huge and cyclic arguments', repeated('bob r bob s '), wide],
     [
       'an aggregate of such errors',
       (call) => new AggregateError(Array.from({ length: 8 }, (_, i) => dense(call * 8 + i))),
@@ -88,11 +109,11 @@ function hostileInputs(): [string, (call: number) => unknown][] {
   ];
 }
 
-function percentiles(create: (call: number) => unknown): string[] {
+function percentiles(create: (call: number) => unknown, args: unknown): string[] {
   const times = Array.from({ length: WARM_UP_CALLS + HOSTILE_CALLS }, (_, call) => {
     const value = create(call);
     const start = performance.now();
-    computeFingerprint(value, CONTEXT);
+    computeFingerprint(value, { toolName: TOOL, arguments: args });
     return (performance.now() - start) * 1000;
   });
   const sorted = times.slice(WARM_UP_CALLS).sort((a, b) => a - b);

@@ -22,6 +22,7 @@ export class Cache<T> {
     return undefined;
   }
 
+  /** The key is kept as it is, so any text in it that may be a slice must be a `copyOf` it. */
   set(key: readonly string[], value: T): T {
     if (this.#size++ === MAX_ENTRIES) {
       this.#buckets.clear();
@@ -29,7 +30,7 @@ export class Cache<T> {
     }
     const slot = sample(key);
     const others = (this.#buckets.get(slot) ?? []).slice(0, MAX_BUCKET - 1);
-    this.#buckets.set(slot, [{ key: key.map(copyOf), value }, ...others]);
+    this.#buckets.set(slot, [{ key, value }, ...others]);
     return value;
   }
 }
@@ -37,7 +38,8 @@ export class Cache<T> {
 /** Remembers the results of a pure function of text. */
 export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const cache = new Cache<T>();
-  return (text) => cache.get([text]) ?? cache.set([text], compute(copyOf(text)));
+  const remember = (text: string) => cache.set([text], compute(text));
+  return (text) => cache.get([text]) ?? remember(copyOf(text));
 }
 
 /** In V8, a slice keeps the whole text that it was cut from in memory. This copy does not. */
@@ -53,12 +55,13 @@ function isSame(a: readonly string[], b: readonly string[]): boolean {
 /** Hashes a few characters of each text. A `Map` would hash all of a stack, which costs as much as SHA-256 does. */
 function sample(key: readonly string[]): number {
   const text = key[0] ?? '';
-  const step = (text.length >> 2) + 1;
-  let hash = text.length;
-  for (let at = step >> 1; at < text.length; at += step) hash = mix(hash, text.charCodeAt(at));
+  const { length } = text;
+  const step = (length >> 2) + 1;
+  let hash = length;
+  for (let at = step >> 1; at < length; at += step) hash = mix(hash, text.charCodeAt(at));
   for (let i = 1; i < key.length; i++) {
     const other = key[i] ?? '';
-    if (other.length > 0) hash = mix(hash + other.length, other.charCodeAt(other.length - 1));
+    if (other !== '') hash = mix(hash + other.length, other.charCodeAt(other.length - 1));
   }
   return hash;
 }

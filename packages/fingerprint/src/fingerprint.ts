@@ -1,4 +1,3 @@
-import { copyOf } from './cache.js';
 import { identityOf } from './identity.js';
 import { maskErrors } from './message/describe.js';
 import { readArguments } from './read/arguments.js';
@@ -45,7 +44,6 @@ function identify(
 ): Fingerprint {
   const errors = readErrors(err);
   const { errorClass, text } = errors.chain[0];
-  const toolName = toField(ctx?.toolName);
   const custom = opts?.classifiers
     ? customCategory(opts.classifiers, err, { ...ctx, origin, text: text.slice(0, MAX_TEXT_LENGTH) })
     : '';
@@ -56,9 +54,9 @@ function identify(
     depth >= 0 && depth !== DEFAULT_STACK_FRAMES ? frames.names.slice(0, depth).join(',') : frames.signature;
 
   const signature = frames.top ? `${errorClass}@${frames.top}` : errorClass;
-  const site = { origin, toolName, stackSignature, customCategory: custom };
+  const site = { origin, toolName: toField(ctx?.toolName), stackSignature, customCategory: custom };
   const masked = maskErrors(frames.minified ? withoutMinifiedNames(errors) : errors, readArguments(ctx?.arguments));
-  const { fingerprint, causeFingerprint, category, message } = identityOf(masked, site);
+  const { fingerprint, causeFingerprint, category, toolName, message } = identityOf(masked, site);
   return {
     fingerprint,
     causeFingerprint,
@@ -89,7 +87,7 @@ function isThenable(value: unknown): value is { catch?: (handler: () => void) =>
 
 function toField(value: unknown): string {
   if (typeof value !== 'string') return '';
-  const field = copyOf(value.slice(0, MAX_FIELD_LENGTH));
+  const field = value.slice(0, MAX_FIELD_LENGTH);
   return field.includes('|') ? field.replaceAll('|', '¦') : field;
 }
 

@@ -12,11 +12,12 @@ export interface Site {
   readonly customCategory: string;
 }
 
-/** What all the occurrences of a failure share. */
+/** What all the occurrences of a failure share. Its texts are copies, so it keeps no larger text in memory. */
 export interface Identity {
   readonly fingerprint: string;
   readonly causeFingerprint: string;
   readonly category: string;
+  readonly toolName: string;
   readonly message: string;
 }
 
@@ -30,7 +31,9 @@ export function identityOf(masked: ErrorTree, site: Site): Identity {
   const { text, errorClass, code, status } = chain[0];
   const key = [text, errorClass, code, status, site.origin, site.toolName, site.stackSignature, site.customCategory];
   if (chain.length > 1 || members.length > 0) key.push(spell(chain.slice(1)), spell(members));
-  return identities.get(key) ?? identities.set(key, createIdentity(masked, site));
+  // The stack's signature is a copy already, and comparing a text with itself is free.
+  const toKeep = (part: string) => (part === site.stackSignature ? part : copyOf(part));
+  return identities.get(key) ?? identities.set(key.map(toKeep), createIdentity(masked, site));
 }
 
 /** Only the text may hold a `|`, so its length is given too. */
@@ -48,7 +51,8 @@ function createIdentity(masked: ErrorTree, { origin, toolName, stackSignature, c
   return {
     fingerprint: digest(`v1|${errorClass}|${category}|${origin}|${toolName}|${message}|${stackSignature}`),
     causeFingerprint: digest(`v1|${cause}`),
-    category,
+    category: copyOf(category),
+    toolName: copyOf(toolName),
     message: copyOf(message),
   };
 }

@@ -23,7 +23,7 @@ test.each([
   ['same-site', 0.95, 0.95],
   ['messages', 0.95, 0.95],
   ['echoes', 0.9, 0.9],
-  ['held-out', 0.9, 0.85],
+  ['assorted', 0.9, 0.85],
 ])('the failures of %s are grouped with an accuracy of %d and categorised with %d', (file, grouped, categorised) => {
   const { right, groups, named, labelled } = score(file);
   report.push(`${file.padEnd(12)}groups ${right}/${groups}, categories ${named}/${labelled}`);

@@ -44,6 +44,18 @@ const CASES: [string, unknown][] = [
   ['internal', "Cannot read properties of undefined (reading 'timeout')"],
   ['internal', 'User 401 not found'],
   ['internal', null],
+  ['dependency', '429'],
+  ['dependency', errorWith('Nope', [], { status: 429 })],
+  ['dependency', 'Request failed with status code 429'],
+  ['auth', 'API token is invalid.'],
+  ['auth', 'Unauthorized: Invalid token'],
+  ['auth', 'Invalid token'],
+  ['auth', 'Forbidden: a role is required'],
+  ['auth', '{"ok":false,"error":"invalid_auth"}'],
+  ['validation', 'Invalid page token'],
+  ['validation', 'Invalid token at position 4'],
+  ['validation', 'Missing city argument'],
+  ['serialization', 'zip: not a valid zip file'],
 ];
 
 test.each(CASES)('%s is the category of %p, and the first default classifier that matches it', (category, err) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { computeFingerprint } from '../src/index.js';
 import { loadGroups } from './failures/load.js';
 
-const SETS = ['call-sites', 'same-site', 'messages', 'echoes', 'held-out'];
+const SETS = ['call-sites', 'same-site', 'messages', 'echoes', 'assorted'];
 const inFolder = (file: string) => join(__dirname, 'failures', file);
 
 function readTable(file: string): Map<string, string[]> {
@@ -21,9 +21,18 @@ function spell(values: unknown[]): string {
 }
 
 const released = readTable('released.tsv');
+const moved = readTable('moved.tsv');
 
-test.each(SETS)('each failure in %s keeps its released fingerprints', (set) => {
+test.each(SETS)('each failure in %s keeps its released fingerprints, unless it is listed as moved', (set) => {
   const now = loadGroups(inFolder(`${set}.jsonl`)).map(({ group, values }) => [`${set}/${group}`, spell(values)]);
-  const expected = [...released].filter(([name]) => name.startsWith(`${set}/`)).map(([name, [pairs]]) => [name, pairs]);
+  const expected = [...released]
+    .filter(([name]) => name.startsWith(`${set}/`))
+    .map(([name, [pairs]]) => [name, moved.get(name)?.[1] ?? pairs]);
   expect(Object.fromEntries(now)).toEqual(Object.fromEntries(expected));
+});
+
+test.each([...moved])('%s did move, because its released value was wrong', (name, [kind, pairs]) => {
+  expect(kind).toMatch(/^(?:split|merged|misfiled|rebuilt): /);
+  expect(released.has(name)).toBe(true);
+  expect(released.get(name)).not.toEqual([pairs]);
 });

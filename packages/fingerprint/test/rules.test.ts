@@ -1,14 +1,17 @@
 import { ARGUMENT_RULES } from '../src/message/context/argument-rules.js';
 import { Cursor } from '../src/message/context/cursor.js';
+import { IDEOGRAPH_RULES } from '../src/message/context/ideograph-rules.js';
 import { maskLine } from '../src/message/context/mask-line.js';
 import { QUOTED_RULES } from '../src/message/context/quoted-rules.js';
 import { KEEP } from '../src/message/context/rule.js';
 import { VALUE_RULES } from '../src/message/context/value-rules.js';
 import { WORD_RULES } from '../src/message/context/word-rules.js';
 import { MASK } from '../src/message/tokens/token.js';
+import { COMMON_WORDS, FAULT_WORDS } from '../src/message/tokens/english.js';
 import { WORDS } from '../src/message/tokens/words.js';
+import { Arguments } from '../src/read/arguments.js';
 
-const RULES = [...QUOTED_RULES, ...VALUE_RULES, ...WORD_RULES, ...ARGUMENT_RULES];
+const RULES = [...QUOTED_RULES, ...VALUE_RULES, ...IDEOGRAPH_RULES, ...WORD_RULES, ...ARGUMENT_RULES];
 
 let runs = 0;
 
@@ -34,7 +37,7 @@ function decide(marked: string, asArgument: boolean, skipped?: string) {
   });
   // The spaces make each line new, so that none is answered from a cache.
   const words = asArgument ? [{ key: 'sheet', text: token.replaceAll('"', '') }] : [];
-  maskLine(before + token + after + ' '.repeat(runs++), 96, { words, phrases: [], keys: [] });
+  maskLine(before + token + after + ' '.repeat(runs++), 96, { words, phrases: [], args: new Arguments({}) });
   jest.restoreAllMocks();
   return outcome;
 }
@@ -55,7 +58,10 @@ describe.each(RULES)('$name', ({ name, example: [example, verdict], counterExamp
   });
 });
 
-test.each(Object.entries(WORDS))('the words of %s are sorted, and listed once', (_, list) => {
-  const words = list.split(/\s+/);
-  expect(words).toEqual([...new Set(words)].sort());
-});
+test.each(Object.entries({ ...WORDS, COMMON_WORDS, FAULT_WORDS }))(
+  'the words of %s are sorted, and listed once',
+  (_, list) => {
+    const words = list.split(/\s+/);
+    expect(words).toEqual([...new Set(words)].sort());
+  },
+);

@@ -6,17 +6,29 @@ export interface CategoryRule {
   readonly evidence: RegExp;
   /** Words, matched against lower-case text. */
   readonly wording: RegExp;
+  /** Words that overrule its wording, because they belong to a later category. */
+  readonly unless?: RegExp;
 }
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 // "Invalid" and "required" mean validation, except of these things, which a later rule claims.
-const SECRET = '(?:api.key|credentials|password|signature|(?:access|auth|bearer|refresh|security|or expired) token)';
+const TOKEN =
+  '(?:access|api|auth|authentication|authorization|bearer|bot|id|jwt|oauth|refresh|security|session|or expired)';
+const SECRET = `(?:api.key|credentials|password|signature|client.secret|${TOKEN}.token)`;
 const FORMAT = '(?:json(?! (?:pointer|path|schema))|yaml|xml|toml|utf-?8|wire type|record length|memory address)';
 const INVALID = new RegExp(
   `(?<!${SECRET} (?:is|are) )invalid(?!.(?:${SECRET}|${FORMAT}|login|grant|auth\\b|client\\b|username or))`,
 );
 const REQUIRED = /(?<!authentication |login |retry is )required(?! (?:role|scope|permission|privilege))/;
+
+/** A token with no more said of it is a credential, unless a parser met it or it leads to the next page. */
+const BAD_TOKEN =
+  /invalid.token\b(?! (?:at|in|near|on|type|count|limit|id|address)\b| ?\S{1,20} (?:at|in|near|on) )|(?:^|: |\b(?:the|your|this|provided) )token (?:is|was) (?:invalid|missing|required)/;
+const REFUSED_ENTRY =
+  /\bunauthori[sz]ed\b|unauthenticated|authentication (?:failed|error)|(?:forbidden|(?:access|permission) denied)(?::| -|$)/;
+const WRONG_FORMAT =
+  /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv) (?:file|archive|document|format)|file is not a database/;
 
 /** In the order that they are tried. They see normalised text, where the only numbers left are statuses and codes. */
 export const CATEGORY_RULES: readonly CategoryRule[] = [
@@ -36,7 +48,10 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /expect(?:ed)? (?:type|value) to be|expected a value|not of (?:a )?type|wrong type|not one of|not match (?:the )?(?:pattern|format|schema)/,
       /(?<!took |taking )too (?:large|long|short|big|small)|(?<!index )out of range|(?:below|exceeds) (?:the )?m(?:in|ax)imum(?! (?:retr|time|wait))/,
       /(?:missing|unknown|unrecogni[sz]ed|additional) (?:field|param|argument|propert|option|key\(s\))|(?:illegal|bad) (?:char|value|argument)/,
+      /missing \S+ (?:argument|parameter|field|property)|(?:argument|parameter)s? (?:\S+ )?(?:is |are )?missing|\bno (?:arguments|parameters) (?:were )?(?:provided|given)/,
+      /(?:greater|less|more|larger|smaller) than (?:or equal to )?the m(?:in|ax)imum|is not a multiple of|must (?:provide|specify) (?!.{0,20}(?:key|token|credentials))/,
     ),
+    unless: anyOf(BAD_TOKEN, REFUSED_ENTRY, WRONG_FORMAT),
   },
   {
     name: 'timeout',
@@ -49,14 +64,14 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
     name: 'network',
     evidence: anyOf(
       /ECONN(?:REFUSED|RESET)|ENOTFOUND|EAI_|EHOST|ENET|EPIPE|EADDR|ENOTCONN|EPROTO\b|ESOCKET|UND_ERR_SOCKET/,
-      /ERR_(?:NETWORK|SOCKET|TLS|SSL|CONNECTION|NAME_NOT_RESOLVED)|CERT_|_CERT|CONNECTION_(?:LOST|REFUSED|CLOSED)/,
+      /ERR_(?:NETWORK|SOCKET|TLS|SSL|CONNECTION|NAME_NOT_RESOLVED|INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE|EMPTY_RESPONSE)|CERT_|_CERT|CONNECTION_(?:LOST|REFUSED|CLOSED)/,
       /(?:Network|Socket|SSL|Connect(?:ion\w{0,8})?)E[rx]|UnknownHost|gaierror/,
     ),
     wording: anyOf(
       /network|socket|econnaborted|fetch failed|failed to fetch|unreachable|no route to|broken pipe|other side closed/,
       /connection (?:\w+ )?(?:refused|reset|closed|lost|error|failed|terminated|aborted|ended)|lost connection|premature close/,
       /(?:to|not|n't) (?:connect|resolve host)|no such host|name resolution|service not known|getaddrinfo|\bdns\b/,
-      /certificate|handshake/,
+      /certificate|handshake|connection attempts failed|server disconnected|nodename nor servname/,
     ),
   },
   {
@@ -74,15 +89,19 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /credentials|api.key|(?:invalid|wrong|incorrect|failed) password|password is (?:incorrect|invalid|wrong)|login (?:required|failed)/,
       /(?:token|session) (?:has |is )?(?:expired|revoked)|(?:expired|access|bearer|refresh|auth|security) token|\bjwt\b/,
       /invalid signature|signature (?:is invalid|verification)/,
+      /invalid.(?:auth\b|grant|client.secret)|not_authed|missing_scope|token_(?:expired|revoked)/,
+      new RegExp(`invalid.${SECRET}|${SECRET} (?:is|are) invalid`),
+      BAD_TOKEN,
+      REFUSED_ENTRY,
     ),
   },
   {
     name: 'dependency',
-    evidence: /MODULE_NOT_FOUND|ModuleNotFound|ImportError|ClassNotFound|UNAVAILABLE|\b5(?:0\d|1[01]|2\d)\b/,
+    evidence: /MODULE_NOT_FOUND|ModuleNotFound|ImportError|ClassNotFound|UNAVAILABLE|\b(?:429|5(?:0\d|1[01]|2\d))\b/,
     wording: anyOf(
       /cannot find (?:module|package)|no module named|command not found|(?:not|n't) installed|please install|shared librar/,
       /upstream|unavailable|bad gateway|server error|overloaded|is down\b|maintenance|\b(?:circuit|breaker)\b.{0,12} open/,
-      /rate.limit|too many requests|quota/,
+      /rate.?limit|too many requests|quota/,
     ),
   },
   {
@@ -96,6 +115,7 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /unexpected (?:token|end|character|close)|illegal token|unexpected <\*> (?:on|at) |but <\*> found|line:? <\*>,? col/,
       /(?:valid|in|malformed|bad|after|to) (?:json|yaml|xml|toml|utf-?8)|unterminated|unclosed|(?:first|closing|root) tag/,
       /pars(?:e|ing)\b|seriali[sz]|unmarshal|decod(?:e|ing)|encoding|circular structure|malformed|corrupt|wire type|record length/,
+      WRONG_FORMAT,
     ),
   },
   {

@@ -13,7 +13,9 @@ function matchingRules(errorClass: string, message: string): CategoryRule[] {
   const text = `${errorClass} ${message}`;
   const evident = CATEGORY_RULES.filter((rule) => rule.evidence.test(text));
   const words = message.toLowerCase();
-  return evident.length > 0 ? evident : CATEGORY_RULES.filter((rule) => rule.wording.test(words));
+  return evident.length > 0
+    ? evident
+    : CATEGORY_RULES.filter((rule) => rule.wording.test(words) && !rule.unless?.test(words));
 }
 
 function matches(rule: CategoryRule, err: unknown, ctx?: FingerprintContext): boolean {

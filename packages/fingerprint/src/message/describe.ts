@@ -16,8 +16,8 @@ const AGGREGATE_BUDGET = 128;
 const CARRIERS = new Set(['Error', 'Object', 'String', 'MCPToolError', 'ProtocolError']);
 
 /** The failure with the text of each of its errors masked. */
-export function maskErrors({ chain, members }: ErrorTree, args: Arguments): ErrorTree {
-  const budget = members.length > 0 ? AGGREGATE_BUDGET : Math.floor(MAX_BUDGET / chain.length);
+export function maskErrors({ chain, members }: ErrorTree, args: Arguments | undefined): ErrorTree {
+  const budget = budgetOf(chain, members);
   const masked: [ErrorFacts, ...ErrorFacts[]] = [maskError(chain[0], budget, args)];
   if (chain.length > 1) for (const cause of chain.slice(1)) masked.push(maskError(cause, budget, args));
   return {
@@ -26,17 +26,29 @@ export function maskErrors({ chain, members }: ErrorTree, args: Arguments): Erro
   };
 }
 
-function maskError({ errorClass, text, code, status }: ErrorFacts, budget: number, args: Arguments): ErrorFacts {
+/** How many characters are scanned in each error. */
+function budgetOf(chain: Chain, members: readonly ErrorFacts[]): number {
+  return members.length > 0 ? AGGREGATE_BUDGET : Math.floor(MAX_BUDGET / chain.length);
+}
+
+function maskError(
+  { errorClass, text, code, status }: ErrorFacts,
+  budget: number,
+  args: Arguments | undefined,
+): ErrorFacts {
   return { errorClass, text: maskText(text, budget, args), code, status };
 }
 
 /** Folds the errors of a masked failure into one text. */
 export function describeErrors({ chain, members }: ErrorTree): Description {
-  const outer = describeChain(chain);
+  const budget = budgetOf(chain, members);
+  const outer = describeChain(chain, budget);
   if (members.length === 0) return outer;
 
   // How many members failed alike, and in which order, is incidental.
-  const causes = [...new Set(members.map((member) => withClass(member.errorClass, describeError(member))))].sort();
+  const causes = [
+    ...new Set(members.map((member) => withClass(member.errorClass, describeError(member, budget)))),
+  ].sort();
   const unsaid = causes.filter((cause) => !outer.message.includes(cause));
   return {
     message: unsaid.length > 0 ? fold(outer.message, unsaid.join(' & ')) : outer.message,
@@ -44,11 +56,11 @@ export function describeErrors({ chain, members }: ErrorTree): Description {
   };
 }
 
-function describeChain(chain: Chain): Description {
+function describeChain(chain: Chain, budget: number): Description {
   let message = '';
   let cause = '';
   for (const error of chain) {
-    const text = describeError(error);
+    const text = describeError(error, budget);
     cause = withClass(error.errorClass, text);
     if (error === chain[0]) message = text;
     else if (!message.endsWith(cause)) message = fold(message, cause);
@@ -57,8 +69,8 @@ function describeChain(chain: Chain): Description {
 }
 
 /** The text of an error, and its code and status where the text does not give them. */
-function describeError({ text, code, status }: ErrorFacts): string {
-  const message = settle(text);
+function describeError({ text, code, status }: ErrorFacts, budget: number): string {
+  const message = settle(text, budget);
   let details = '';
   if (code && !mentions(message, code)) details += ` (code ${code})`;
   if (status && !mentions(message, status)) details += ` (status ${status})`;

@@ -2,10 +2,11 @@
 // 1. structure/ keeps the lines that say what went wrong, and drops stacks, markup, data and echoed phrases.
 // 2. tokens/ splits each line into tokens and gives each a shape: quoted text, a value or a word.
 // 3. context/ masks or keeps each token, by the first rule for its shape that applies.
-import { copyOf } from '../cache.js';
-import { NO_ARGUMENTS, type Arguments } from '../read/arguments.js';
+import type { Arguments } from '../read/arguments.js';
 import { maskLine } from './context/mask-line.js';
-import { findEchoes, maskLongValues, maskPhrases } from './structure/echoes.js';
+import { withOneValidationError } from './structure/counts.js';
+import { findEchoes, findEchoesInLines, maskLongValues, maskPhrases } from './structure/echoes.js';
+import { sortIssueLines, sortIssuesInLine } from './structure/issues.js';
 import { isPlainLine, significantLines, tidy } from './structure/lines.js';
 import { isRandom } from './tokens/random.js';
 import { MASK } from './tokens/token.js';
@@ -27,45 +28,61 @@ const BODY_END = /\n[\]}]\s?$/;
 const CLAUSE_END = /(?=[,;.] )/;
 
 /**
- * Finishes masked text. Masks and joined lines give words new neighbours, so masking is repeated until nothing
- * changes, which makes normalising idempotent.
+ * Makes one line of what `maskText` gave for this budget. Masks and joined lines give words new neighbours, so masking
+ * is repeated until nothing changes, which makes normalising idempotent.
  */
-export function settle(masked: string): string {
-  let text = tidy(withoutRandomIds(copyOf(masked)));
+export function settle(masked: string, budget = MAX_BUDGET): string {
+  let text = withOneValidationError(tidy(withoutRandomIds(joinLines(masked, budget))));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const next = tidy(withoutRepeats(maskText(text, MAX_BUDGET)).replace(OPTIONAL_PART, MASK));
+    const line = sortIssuesInLine(joinLines(maskText(text, MAX_BUDGET), MAX_BUDGET));
+    const next = tidy(withoutRepeats(line).replace(OPTIONAL_PART, MASK));
     if (next === text) break;
     text = next;
   }
   return text;
 }
 
-/** Masks what varies between occurrences of a message. The work is linear in `budget`, whatever the text. */
-export function maskText(raw: string, budget: number, args: Arguments = NO_ARGUMENTS): string {
-  const message = maskLongValues(raw, args, budget * WINDOW_FACTOR);
-  // Values of different lengths move the point where reading stops. Keeping only half hides that point.
-  const kept = budget >> 1;
+/**
+ * Masks what varies between occurrences of a message, and gives its significant lines. One that was indented starts
+ * with a space. The work is linear in `budget`, whatever the text.
+ */
+export function maskText(raw: string, budget: number, args?: Arguments): string {
+  const message = args ? maskLongValues(raw, args, budget * WINDOW_FACTOR) : raw;
   const maxTokens = Math.ceil(budget / CHARS_PER_TOKEN);
   if (message.length <= budget && isPlainLine(message)) {
-    const echoes = findEchoes(message, args);
-    return cut(maskLine(echoes ? maskPhrases(message, echoes.phrases) : message, maxTokens, echoes), kept);
+    const echoes = args && findEchoes(message, args);
+    return maskLine(echoes ? maskPhrases(message, echoes.phrases) : message, maxTokens, echoes);
   }
 
-  const significant = significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE));
-  const echoes = args.strings.length > 0 ? findEchoes(significant.join('\n'), args) : undefined;
-  const lines: string[] = [];
+  const lines = significantLines(windowOf(message, budget * WINDOW_FACTOR), Math.ceil(budget / CHARS_PER_LINE));
+  const echoes = args && findEchoesInLines(message, lines, args, 2 * budget);
+  let masked = '';
   let left = budget;
-  for (const line of significant) {
+  for (const line of lines) {
     const text = (echoes ? maskPhrases(line, echoes.phrases) : line).trim();
     if (!text) continue;
     // A later line is read whole or not at all, since the point of a cut would depend on the values before it.
-    if (text.length > left && lines.length > 0 && text.length <= kept) break;
-    const masked = maskLine(cut(text, left), maxTokens, echoes);
-    if (!lines.some((earlier) => repeats(masked, earlier))) lines.push(masked);
+    if (text.length > left && masked && text.length <= keptOf(budget)) break;
+    if (masked) masked += line.startsWith(' ') ? '\n ' : '\n';
+    masked += maskLine(cut(text, left), maxTokens, echoes);
     left -= text.length + LINE_COST;
     if (left <= 0) break;
   }
-  return cut(lines.join(' '), kept);
+  return masked;
+}
+
+/** Values of different lengths move the point where reading stops. Keeping only half hides that point. */
+function keptOf(budget: number): number {
+  return budget >> 1;
+}
+
+function joinLines(masked: string, budget: number): string {
+  if (!masked.includes('\n')) return cut(masked, keptOf(budget));
+  const kept: string[] = [];
+  for (const line of sortIssueLines(masked).split(/\n ?/)) {
+    if (!kept.some((earlier) => repeats(line, earlier))) kept.push(line);
+  }
+  return cut(kept.join(' '), keptOf(budget));
 }
 
 /** Masks ids that hold no digit. The test is slow, so it runs once for a masked text and not for each occurrence. */

@@ -13,6 +13,8 @@ const NEGATION =
   /^(?:no|not|too|already|bad|down|gone|busy|missing|required|exceeded|denied|expired|refused|rejected|cancell?ed|closed|locked|forbidden|illegal|invalid|unknown|malformed|duplicate|error|exception|(?:un|in)[a-z]{3,}(?:ed|ble|ent))$/i;
 const VERB_ENDING = /(?:ed|ing)$/i;
 
+const constructorNames = new WeakMap<object, string>();
+
 /** The class of a thrown object. It is exported with telemetry by default, so it must never be somebody's data. */
 export function classOf(value: Readonly<Record<string, unknown>>): string {
   const own = constructorName(value.constructor);
@@ -46,7 +48,10 @@ function saysWrong(word: string): boolean {
 }
 
 function constructorName(constructor: unknown): string {
-  return typeof constructor === 'function' ? toIdentifier(constructor.name) : '';
+  if (typeof constructor !== 'function') return '';
+  let name = constructorNames.get(constructor);
+  if (name === undefined) constructorNames.set(constructor, (name = toIdentifier(constructor.name)));
+  return name;
 }
 
 function toIdentifier(name: unknown): string {

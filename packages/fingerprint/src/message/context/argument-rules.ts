@@ -123,7 +123,7 @@ function isField(at: Cursor): boolean {
   if (text.startsWith("field '") && at.index === 1) return true;
   const standsAsName =
     ((at.cue | at.topic) & Role.Name) !== 0 || at.first || SAID_OF_NAME.test(at.after) || token.has & Has.Quotes;
-  return Boolean(standsAsName) && at.argumentKeys.includes(word);
+  return Boolean(standsAsName) && at.args?.hasKey(word) === true;
 }
 
 function isUncommon(at: Cursor): boolean {

@@ -18,6 +18,9 @@ const ERROR_BEFORE = /(?<=err(?:or)?[ (#[]{1,2})/iy;
 /** gRPC's `14 UNAVAILABLE:`, and the `(1062, "Duplicate entry")` of Python's drivers. */
 const EXPLAINED = /^(?: [A-Z_]{4,}:|, ["'])/;
 const STATUS_NOUN = /^ (?:[Ee]rror|response|status|(?:Client|Server) Error)\b/;
+/** What is said of a number from the input: `500 is greater than the maximum`. */
+const SAID_OF_NUMBER =
+  /^ (?:(?:is|must|should|exceeds|exceeded the|(?:greater|less|larger) than|not (?:in|between|an?)) |out of (?:range|bounds)|[<>]=? ?[\d<])/;
 const SOURCE_AFTER = /^ (?:from|when|while|on|for)\b/;
 
 /** The error statuses of HTTP, and of proxies and mail servers, each with the start of its reason phrase. */
@@ -56,7 +59,7 @@ function isStatus(at: Cursor, leads: boolean): boolean {
   const { word, cue, clause, token } = at;
   if (cue & (Role.Status | Role.Method)) return word >= '100' && word < '600';
   const setOff = (token.gap & (Gap.Open | Gap.Colon)) !== 0;
-  if (!REASONS.has(word) || (cue & Role.Entity && !setOff)) return false;
+  if (!REASONS.has(word) || (cue & Role.Entity && !setOff) || SAID_OF_NUMBER.test(at.after)) return false;
   // `Not Found (404)` and `Failed to load user: 404` give a status; `User not found: 404` gives a user.
   const failed = (clause & (Role.Message | Role.Rejects)) === Role.Message;
   const refused = cue & Role.Outcome && (token.gap & Gap.Open || !(cue & Role.Rejects));

@@ -1,3 +1,4 @@
+import type { Arguments } from '../../read/arguments.js';
 import { Role } from '../tokens/roles.js';
 import { BREAK, Has, type Token } from '../tokens/token.js';
 
@@ -32,8 +33,8 @@ export class Cursor {
     readonly text: string,
     readonly tokens: readonly Token[],
     public token: Token,
-    /** The names of all the call's arguments. */
-    readonly argumentKeys: readonly string[],
+    /** The call's arguments, if the line may repeat one. */
+    readonly args: Arguments | undefined,
   ) {}
 
   /** Whether the token starts its line. */

@@ -1,3 +1,4 @@
+import { isCommonWord } from '../tokens/english.js';
 import { Role } from '../tokens/roles.js';
 import { isWordOrConstant } from '../tokens/spelling.js';
 import { BREAK, CAPITALISED, Gap, Has, type Token } from '../tokens/token.js';
@@ -51,6 +52,17 @@ export function endsPhrase(next: Token | undefined): boolean {
 }
 
 /** Whether a word is listed, or spelled as part of a sentence is. Where a value is expected, spelling counts less. */
-export function isProse({ text }: Cursor, token: Token, valueExpected = false): boolean {
-  return (token.roles & Role.Prose) !== 0 || isWordOrConstant(text.slice(token.start, token.end), valueExpected);
+export function isProse(at: Cursor, token: Token, valueExpected = false): boolean {
+  if (token.roles & Role.Prose) return true;
+  const word = at.text.slice(token.start, token.end);
+  if (!isWordOrConstant(word, valueExpected)) return false;
+  // Names have English endings too: `Mohammed`, `Emily`, `Beijing`.
+  return token.has !== CAPITALISED || !isCapitalOfName(at, token, valueExpected) || isCommonWord(word);
+}
+
+/** Whether a word's capital is explained neither by the start of a sentence nor by a title's case. */
+function isCapitalOfName({ tokens }: Cursor, token: Token, valueExpected: boolean): boolean {
+  const index = tokens.indexOf(token);
+  if (index === 0 || token.gap !== Gap.Space) return valueExpected;
+  return tokens.some((other, i) => Math.abs(i - index) <= 2 && other.has === Has.Lower);
 }

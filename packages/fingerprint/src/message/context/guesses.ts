@@ -1,10 +1,11 @@
 // The longer tests of `word-rules.ts`. Each guesses whether a bare word is a value from the input.
+import { isCommonWord, isFaultWord } from '../tokens/english.js';
 import { Role } from '../tokens/roles.js';
 import { isPhrase } from '../tokens/spelling.js';
-import { BREAK, CAPITALISED, Gap, Has, type Token } from '../tokens/token.js';
+import { BREAK, CAPITALISED, Gap, Has, SEPARATOR, type Token } from '../tokens/token.js';
 import type { Cursor } from './cursor.js';
 import { endOfName, endOfValue, endsClause, endsPhrase, isProse, MAX_VALUE_WORDS, take, takeName } from './extent.js';
-import { ABSENT_AFTER, KEEPS_VALUE } from './places.js';
+import { ABSENT_AFTER, KEEPS_VALUE, previousIs } from './places.js';
 
 /** A clause with one of these is about the program's own names, so its bare words are kept. */
 const ABOUT_NAMES = Role.Name | Role.Module | Role.Schema;
@@ -20,6 +21,8 @@ const FIELD_AFTER = /^ (?:must|should|cannot be|(?:is )?(?:required|missing|inva
 const REFUSED_AFTER =
   /^ (?:is not (?:an? (?:valid|number|integer|member)|authori[sz]ed to|in the )|cannot (?:access|edit|read|write|view|delete) |(?:does not have|has no|lacks) (?:access|permission))/;
 const AGENT_BEFORE = /(?<=(?:requested|owned|held|locked|created|submitted|edited|modified|approved|sent) by )/y;
+const ERROR_LABEL = /^\w*Error: /;
+const UNUSUAL_NAME = /^(?:[A-Z][a-z]*['-][A-Z][a-z]{2,}$|[\u0370-\u1fff])/;
 const PARTICIPLE = /(?:ed|ing)$/;
 
 /** The rest of a proper name, also at the end of a path: `/home/John Smith`. */
@@ -66,7 +69,7 @@ export function isValueAfterColon(at: Cursor): boolean {
 }
 
 /** A setting or code tells failures apart, unless it is what was refused: `Unknown action: dance`. */
-function isRefusable(topic: number, clause: number): boolean {
+export function isRefusable(topic: number, clause: number): boolean {
   if (topic & Role.Setting) return !(topic & Role.Message);
   return (topic & (Role.Code | Role.Name)) === Role.Code && !(clause & Role.Message);
 }
@@ -173,4 +176,21 @@ function isPredicateNear({ tokens, index }: Cursor): boolean {
 /** Whether `from` and a network address follow the token. */
 export function isFromAddress(at: Cursor): boolean {
   return at.next !== undefined && (at.next.roles & Role.Source) !== 0 && ADDRESS_AFTER.test(at.after);
+}
+
+/** Whether a word says what went wrong with a thing, rather than which one it was: `Database deadlock`. */
+export function isFaultOfThing(at: Cursor): boolean {
+  const { token, next, cue, index } = at;
+  if (!(cue & (Role.Entity | Role.Value) || token.gap & (Gap.Colon | Gap.Open))) return false;
+  if (token.has & (SEPARATOR & ~Has.Dash) || at.clause & Role.Rejects || previousIs(at, Role.Naming)) return false;
+  // A thing and its name alone would be no message, so in a message of two words the second is the fault.
+  const isHeadline = !next && (index === 1 || (index === 2 && ERROR_LABEL.test(at.text)));
+  if (isHeadline && token.has === Has.Lower && token.gap === Gap.Space && cue & Role.Entity) return true;
+  return isFaultWord(at.word) && !ABSENT_AFTER.test(at.after);
+}
+
+/** `with Jean-Luc`, `for O'Brien`, `to Иван`; but not `for Content-Type`. */
+export function isUnusualName(at: Cursor): boolean {
+  if (!previousIs(at, Role.Preposition) || at.clause & ABOUT_NAMES || !UNUSUAL_NAME.test(at.word)) return false;
+  return !at.word.split('-').every(isCommonWord);
 }

@@ -1,46 +1,37 @@
-import { Cache } from '../../cache.js';
-import { NO_ARGUMENTS, type Argument } from '../../read/arguments.js';
+import { Cache, copyOf } from '../../cache.js';
+import type { Argument } from '../../read/arguments.js';
 import type { Echoes } from '../structure/echoes.js';
 import { Role } from '../tokens/roles.js';
 import { Gap, Has, MASK, SEPARATOR, VALUE_LIKE } from '../tokens/token.js';
 import { tokenize } from '../tokens/tokenize.js';
 import { ARGUMENT_RULES } from './argument-rules.js';
+import { Clue, cluesOf, MAY_VARY } from './clues.js';
 import { Cursor } from './cursor.js';
+import { IDEOGRAPH_RULES } from './ideograph-rules.js';
 import { QUOTED_RULES } from './quoted-rules.js';
 import { KEEP, type ContextRule } from './rule.js';
 import { VALUE_RULES } from './value-rules.js';
 import { WORD_RULES } from './word-rules.js';
 
-const MAY_VARY = Role.Date | Role.Unit | Role.Counted | Role.Localhost;
 /** After one of these, even a known word may be a value. */
 const ANNOUNCES_ANY_WORD = Role.Entity | Role.Lookup | Role.Purpose;
 const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 
-/** The rules for one shape of token, and the verdict when none of them gives one. */
-interface Table {
-  readonly rules: readonly ContextRule[];
-  readonly otherwise: string;
-}
-
-const QUOTED: Table = { rules: QUOTED_RULES, otherwise: MASK };
-const VALUE: Table = { rules: VALUE_RULES, otherwise: MASK };
-const ARGUMENT: Table = { rules: ARGUMENT_RULES, otherwise: KEEP };
-const WORD: Table = { rules: WORD_RULES, otherwise: KEEP };
+/** The word rules that each set of clues leaves, filled as they are met. */
+const wordRules = new Array<readonly ContextRule[] | undefined>(2 ** Object.keys(Clue).length).fill(undefined);
 
 /** Lines with nothing to mask come again word for word. Each is kept with its number of tokens. */
 const fixedLines = new Cache<number>();
-/** A shorter line is masked about as fast as it is looked up. */
-const MIN_CACHED_LENGTH = 24;
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
 export function maskLine(text: string, maxTokens: number, echoes?: Echoes): string {
-  const words = echoes?.words.filter((word) => text.includes(word.text)) ?? NO_ARGUMENTS.strings;
-  const isCached = text.length >= MIN_CACHED_LENGTH && words.length === 0;
-  if (isCached && (fixedLines.get([text]) ?? maxTokens) < maxTokens) return text;
+  const words = echoes?.words;
+  const isFixed = (fixedLines.get([text]) ?? maxTokens) < maxTokens;
+  if (isFixed && !words?.some((word) => text.includes(word.text))) return text;
   const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
-  const at = new Cursor(text, tokens, first, (echoes ?? NO_ARGUMENTS).keys);
+  const at = new Cursor(text, tokens, first, echoes?.args);
 
   let out = '';
   let copied = 0;
@@ -49,7 +40,7 @@ export function maskLine(text: string, maxTokens: number, echoes?: Echoes): stri
     at.arrive(i);
     let verdict = isOrdinary(at) ? KEEP : verdictOn(at);
     // Arguments only ever add masks, so a message that the other rules get right is the same with and without them.
-    if (verdict !== MASK && words.length > 0 && isEchoed(at, words)) verdict = MASK;
+    if (verdict !== MASK && words && isEchoed(at, words)) verdict = MASK;
     const masked = verdict === MASK;
     if (verdict !== KEEP) {
       const between = text.slice(copied, at.token.start);
@@ -59,7 +50,7 @@ export function maskLine(text: string, maxTokens: number, echoes?: Echoes): stri
     }
     at.depart(masked);
   }
-  if (isCached && copied === 0 && tokens.length < maxTokens) fixedLines.set([text], tokens.length);
+  if (!isFixed && copied === 0 && tokens.length < maxTokens) fixedLines.set([copyOf(text)], tokens.length);
   return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
 }
 
@@ -70,13 +61,14 @@ function isOrdinary({ token, cue, index }: Cursor): boolean {
   return !(token.gap & Gap.Equals) && ((token.roles & Role.Grammar) !== 0 || !(cue & ANNOUNCES_ANY_WORD));
 }
 
-/** Picks the table by the token's shape. */
+/** The token's shape picks the table of rules, and the verdict when none of them gives one. */
 function verdictOn(at: Cursor): string {
   const { has } = at.token;
   if (has & Has.Mask) return MASK;
-  if (has & Has.Ideograph && !(has & VALUE_LIKE)) return KEEP;
-  if (!(has & Has.Quotes)) return firstVerdict(has & VALUE_LIKE ? VALUE : WORD, at);
-  const verdict = firstVerdict(QUOTED, at);
+  if (has & Has.Ideograph && !(has & VALUE_LIKE)) return firstVerdict(IDEOGRAPH_RULES, at) ?? KEEP;
+  if (has & VALUE_LIKE) return firstVerdict(VALUE_RULES, at) ?? MASK;
+  if (!(has & Has.Quotes)) return firstVerdict(wordRulesFor(cluesOf(at)), at) ?? KEEP;
+  const verdict = firstVerdict(QUOTED_RULES, at) ?? MASK;
   if (verdict === MASK) at.quotedValue = at.word;
   return verdict;
 }
@@ -84,16 +76,22 @@ function verdictOn(at: Cursor): string {
 function isEchoed(at: Cursor, words: readonly Argument[]): boolean {
   const { start, end, has } = at.token;
   const length = end - start - (has & Has.Quotes ? 2 : 0);
-  const argument = words.find(({ text }) => text.length === length && text === at.word);
-  if (!argument) return false;
-  at.argumentKey = argument.key;
-  return firstVerdict(ARGUMENT, at) === MASK;
+  for (const { key, text } of words) {
+    if (text.length !== length || text !== at.word) continue;
+    at.argumentKey = key;
+    return firstVerdict(ARGUMENT_RULES, at) === MASK;
+  }
+  return false;
 }
 
-function firstVerdict({ rules, otherwise }: Table, at: Cursor): string {
+function wordRulesFor(clues: number): readonly ContextRule[] {
+  return (wordRules[clues] ??= WORD_RULES.filter((rule) => rule.clues === undefined || rule.clues & clues));
+}
+
+function firstVerdict(rules: readonly ContextRule[], at: Cursor): string | undefined {
   for (const rule of rules) {
     const verdict = rule.judge(at);
     if (verdict !== undefined) return verdict;
   }
-  return otherwise;
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { Role } from '../tokens/roles.js';
-import { Gap, type Token } from '../tokens/token.js';
+import { Gap, Has, SEPARATOR, type Token } from '../tokens/token.js';
 import type { Cursor } from './cursor.js';
 
 /** Labels whose values tell failures apart: `field=email`, `reason: expired`. */
@@ -14,6 +14,8 @@ export const ABSENT_AFTER =
 const LOOKED_UP_BEFORE = /(?<=(?:such|found (?:with|for)) \w{1,20}:? \[?)/y;
 const COMPLAINT =
   /Invalid (?:input|option|enum|string|email)|Too (?:small|big)|Required|Expected (?:\w+,|string|number|integer|boolean|array|object|union|required)|Unexpected property/;
+/** What follows `.price` when it is a field and not a file. */
+const EXPECTATION = /^(?::| -| \(?)\s?(?:expected|missing|invalid|must|required)/i;
 const POINTER_BEFORE = /(?<=\b(?:at|path):? )/y;
 
 /** Whether the token is what a store was searched for: `no such key cart`. */
@@ -43,4 +45,25 @@ function startsComplaint(text: string, { start }: Token): boolean {
 /** Whether the token before has one of these roles. */
 export function previousIs({ previous }: Cursor, role: number): boolean {
   return previous !== undefined && (previous.roles & role) !== 0;
+}
+
+/** Whether the token has this role as a word of its own, and not as the last part of `max_retry`. */
+export function isPlain({ token }: Cursor, role: number): boolean {
+  return (token.roles & role) !== 0 && !(token.has & SEPARATOR);
+}
+
+export function followsMask({ afterMask, token }: Cursor): boolean {
+  return afterMask && token.gap === Gap.Space;
+}
+
+export function isInDate(at: Cursor): boolean {
+  const { token, next } = at;
+  if (!(token.has & Has.Upper)) return followsMask(at) && token.end - token.start === 2;
+  return followsMask(at) || (next !== undefined && (next.has & (Has.Digit | Has.Mask) || next.roles & Role.Date) !== 0);
+}
+
+/** Whether a word that is spelled like a file or host stands where a member or field does. */
+export function isMember(at: Cursor): boolean {
+  if ((at.token.gap & ~Gap.Open) === Gap.Close || at.cue & (Role.Name | Role.Module)) return true;
+  return SAID_OF_NAME.test(at.after) || isSchemaPath(at) || (at.word.startsWith('.') && EXPECTATION.test(at.after));
 }

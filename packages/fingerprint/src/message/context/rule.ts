@@ -11,6 +11,8 @@ export interface ContextRule {
   readonly example: readonly [message: string, verdict: string];
   /** A similar message whose marked token comes out the other way: kept if the example's is changed, or the reverse. */
   readonly counterExample: string;
+  /** The rule can apply only to a word with one of these `Clue` bits. They save time, and decide nothing. */
+  readonly clues?: number;
   /** `MASK`, `KEEP` or another spelling of the token; `undefined` passes it on to the next rule. */
   judge(at: Cursor): string | undefined;
 }

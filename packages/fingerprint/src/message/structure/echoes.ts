@@ -13,8 +13,8 @@ export interface Echoes {
   readonly words: readonly Argument[];
   /** Anything else, longest first. It is replaced in the text, as its own punctuation would mislead the rules. */
   readonly phrases: readonly string[];
-  /** The names of the arguments. */
-  readonly keys: readonly string[];
+  /** All the arguments of the call. */
+  readonly args: Arguments;
 }
 
 /** A longer value, or one of several lines, is masked before the message is cut and split into lines. */
@@ -22,10 +22,13 @@ const MAX_INLINE_LENGTH = 200;
 /** A long value is recognised by this many characters at each end. */
 const PROBE_LENGTH = 32;
 const MAX_RECASED_LENGTH = 24;
+/** How many characters are searched in all: every value in a short message, and a few dozen in a long one. */
+const MAX_SEARCHED = 32_768;
 const MAX_ECHOES = 12;
 const MAX_PLACES = 8;
 
 const ONE_TOKEN = /^[\w\u00c0-\u0dff$@#~+%/\\.:-]*[\w\u00c0-\u0dff/]$/;
+const RECASED = /^[A-Za-z]{3,}$/;
 const WORDS_IN = /\p{L}+/gu;
 const NOT_ASCII = /[^\0-~]/;
 /** What a framework puts before a tool's own message. */
@@ -43,12 +46,14 @@ const COMPLAINS = Role.Message | Role.Rejects | Role.Schema | Role.Code | Role.O
 const CLAUSE_END = /^(?:$|[.,;)\]])/;
 
 /** Finds the arguments that the lines of a message repeat; `undefined` if there are none. */
-export function findEchoes(text: string, { strings, keys }: Arguments): Echoes | undefined {
-  let echoes: { words: Argument[]; phrases: string[]; keys: readonly string[] } | undefined;
-  for (const argument of strings) {
+export function findEchoes(text: string, args: Arguments): Echoes | undefined {
+  let echoes: { words: Argument[]; phrases: string[]; args: Arguments } | undefined;
+  let left = MAX_SEARCHED;
+  for (const argument of args.strings) {
+    if ((left -= text.length) < 0) break;
     const echoed = argument.text.length > MAX_INLINE_LENGTH ? undefined : spellingIn(text, argument.text);
-    if (echoed === undefined || isWholeMessage(text, text.length - echoed.length, echoed)) continue;
-    const { words, phrases } = (echoes ??= { words: [], phrases: [], keys });
+    if (echoed === undefined || isWholeMessage(text, echoed)) continue;
+    const { words, phrases } = (echoes ??= { words: [], phrases: [], args });
     if (ONE_TOKEN.test(echoed)) words.push({ key: argument.key, text: echoed });
     else if (!phrases.includes(echoed) && phrases.length < MAX_ECHOES) phrases.push(echoed);
   }
@@ -56,17 +61,30 @@ export function findEchoes(text: string, { strings, keys }: Arguments): Echoes |
   return echoes;
 }
 
-/** How a text spells a value, if it holds it. Programs often change the case of a short one. */
+/** The same for a message of several lines, whose JSON escapes have been undone in `lines`. */
+export function findEchoesInLines(
+  message: string,
+  lines: readonly string[],
+  args: Arguments,
+  reach: number,
+): Echoes | undefined {
+  // Most messages repeat nothing, which is quicker to see before their lines are joined.
+  if (message.length <= reach && !message.includes('\\') && !findEchoes(message, args)) return undefined;
+  return findEchoes(lines.join('\n').slice(0, reach), args);
+}
+
+/** How a text spells a value, if it holds it. Programs often change the case of a single word. */
 function spellingIn(text: string, value: string): string | undefined {
   if (text.includes(value)) return value;
-  if (value.length > MAX_RECASED_LENGTH || value.length < 3 || value.includes('/')) return undefined;
+  if (value.length > MAX_RECASED_LENGTH || !RECASED.test(value)) return undefined;
   const lower = value.toLowerCase();
   const other = lower === value ? value.toUpperCase() : lower;
   return text.includes(other) && isDistinctive(other) ? other : undefined;
 }
 
 /** A tool that fails with the text it was given has no other sentence, so that text is the failure. */
-function isWholeMessage(text: string, start: number, value: string): boolean {
+function isWholeMessage(text: string, value: string): boolean {
+  const start = text.length - value.length;
   return start < MAX_INLINE_LENGTH && text.endsWith(value) && LEAD_IN.test(text.slice(0, start));
 }
 
@@ -88,6 +106,7 @@ export function maskPhrases(line: string, phrases: readonly string[]): string {
 
 /** Masks the long values, and those of several lines, that start within `reach` characters. */
 export function maskLongValues(message: string, { strings }: Arguments, reach: number): string {
+  if (message.length <= MAX_INLINE_LENGTH && !message.includes('\n')) return message;
   let text = message;
   let tries = 0;
   for (const { text: value } of strings) {

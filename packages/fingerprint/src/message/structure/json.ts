@@ -6,6 +6,7 @@ import { MASK } from '../tokens/token.js';
 const BODY_START = /(?:\[\s{0,9})?\{\s{0,9}["']/;
 
 const BARE_VALUE = /[\w.+-]+/y;
+const ARRAY_INDEX = /\d+/g;
 const MAX_DEPTH = 16;
 const MAX_BODIES = 4;
 
@@ -25,6 +26,7 @@ const USES = new Map<string, Use>(
 /** Keys that ordinary data has too. They alone do not make a body inside a sentence an error. */
 const COMMON_KEYS = new Set('description title summary text type kind name path field column'.split(' '));
 const REQUEST_KEYS = new Set(['status', 'statusCode', 'method', 'timestamp']);
+const RELAY_KEYS = new Set(['data', 'body', 'response']);
 const LEAD_IN = /^(?:\w{0,40}Error:)?\s{0,4}$/;
 const ECHO_BEFORE = /(?:value|input)=$|(?:value|payload|record|row|document):? $/i;
 const COMPLAINT =
@@ -159,8 +161,25 @@ function isFieldPointer(path: string, holder: number, leaves: readonly Leaf[]): 
   return message !== undefined && isPathOfField(path, message);
 }
 
-function add(lines: string[], line: string): void {
-  if (!lines.includes(line)) lines.push(line);
+function distinct(codes: readonly string[], others: readonly string[]): string {
+  const lines: string[] = [];
+  for (const line of codes.concat(others)) if (!lines.includes(line)) lines.push(line);
+  return lines.join('\n');
+}
+
+/** The fields and then the messages. Where each field has a message, they are issues, and are sorted in step. */
+function byField(fields: readonly string[], messages: readonly string[]): string[] {
+  // The body's own message may come before those of its issues.
+  const own = messages.length - fields.length;
+  if (fields.length < 2 || own < 0 || own > 1) return fields.concat(messages);
+  const issues = fields
+    .map((field, i) => ({ field, order: field.replace(ARRAY_INDEX, ''), message: messages[own + i] ?? '' }))
+    .sort((a, b) => compare(a.order, b.order) || compare(a.message, b.message));
+  return [...issues.map(({ field }) => field), ...messages.slice(0, own), ...issues.map(({ message }) => message)];
+}
+
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
 }
 
 /** The lines for a body; none for one that is only data. */
@@ -173,26 +192,31 @@ function describe(leaves: readonly Leaf[], alone: boolean): string {
     if (use === 'echo') continue;
     // A form may well have a field called `name` or `path`.
     if (inList && use !== 'message' && use !== 'fields' && COMPLAINT.test(value)) {
-      add(messages, `field '${key}' ${value}`);
+      messages.push(`field '${key}' ${value}`);
       isError = true;
     } else if (use === 'code') {
       if (key === 'name' && (value === 'Error' || (parent !== 'error' && !/Error|Exception/.test(value)))) continue;
-      add(codes, `code ${value}`);
+      codes.push(`code ${value}`);
     } else if (use === 'field') {
       if (key === 'path' && /[/\\]/.test(value) && !isFieldPointer(value, holder, leaves)) continue;
-      add(fields, `field '${value}'`);
-    } else if (use !== 'data') add(messages, value);
+      fields.push(`field '${value}'`);
+    } else if (use !== 'data') messages.push(value);
     // Form errors are keyed by their field: `{"age": ["Must be a number."]}`.
     else if (
       COMPLAINT.test(value) ||
       (SENTENCE.test(value) && ((inList && value.endsWith('.')) || useOf(parent) === 'fields'))
     )
-      add(messages, `field '${key}' ${value}`);
+      messages.push(`field '${key}' ${value}`);
     else continue;
     isError ||= !COMMON_KEYS.has(key);
   }
-  // Members may come in any order, so codes are sorted. Fields stay in step with their messages.
-  const lines = (codes.length > 1 ? codes.sort() : codes).concat(fields, messages).join('\n');
+  // A body that relays a reply may have nothing but a code and that reply: `{"status":"error","data":"Bad gateway"}`.
+  if (codes.length > 0 && fields.length + messages.length === 0) {
+    const relayed = leaves.find(({ key, value }) => RELAY_KEYS.has(key) && value.includes(' '));
+    if (relayed) messages.push(relayed.value);
+  }
+  // Members may come in any order, so codes are sorted.
+  const lines = distinct(codes.length > 1 ? codes.sort() : codes, byField(fields, messages));
   if (lines || !alone) return isError ? lines : '';
   // A body that is the whole message, with no member that we know, still has its keys and sentences.
   return leaves.map(({ key, value }) => `${key}: ${value.includes(' ') ? value : MASK}`).join('\n');

@@ -1,5 +1,6 @@
 /* eslint-disable no-control-regex -- control characters and terminal colours are what it removes */
 import { MASK } from '../tokens/token.js';
+import { inPlural } from './counts.js';
 import { flattenBodies } from './json.js';
 
 /** Noise and input that programs print in a fixed form. A pattern is tried only if its marker is found, which is cheap. */
@@ -25,7 +26,8 @@ const NOISE: readonly { marker: string; pattern: RegExp; replacement: string }[]
   { marker: 'GMT', pattern: /(GMT[+-]\d{4}) \([\w ]{1,40}\)/g, replacement: '$1' },
   { marker: ']:', pattern: /\[([\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,40})\]/g, replacement: '$1' },
 ];
-const ANY_MARKER = /[\n\x1b{]|<[!hH]|\]:|\)=|valid JSON|GMT[+-]|Command |Failing /;
+const NOISE_MARKER = new RegExp(NOISE.map(({ marker }) => marker.replace(/[()\]]/g, '\\$&')).join('|'));
+const ANY_MARKER = /[\n\x1b{]|<[!hH]|\]:|\)=|valid JSON|GMT[+-]|Command |Failing |1 (?<!\w1 )[a-z]/;
 const HTML_START = /<(?:!doctype html|html)[ >]/i;
 const HTML_TITLE = /<(?:title|h1)>([^<]{1,200})/i;
 const STARTS_AS_BODY = /^(?:\[\s*)?\{/;
@@ -49,9 +51,7 @@ export function significantLines(message: string, maxLines: number): string[] {
   // If the whole message is JSON, the noise is inside its strings, so those are taken out first.
   const isBody = STARTS_AS_BODY.test(message);
   let text = isBody ? flattenBodies(message, maxLeaves) : message;
-  for (const { marker, pattern, replacement } of NOISE) {
-    if (text.includes(marker)) text = text.replace(pattern, replacement);
-  }
+  if (NOISE_MARKER.test(text)) text = withoutNoise(text);
   if (text.includes('<')) text = withoutPage(text);
   if (text.includes('{')) {
     // Source excerpts go first, since they may hold braces of their own.
@@ -59,12 +59,20 @@ export function significantLines(message: string, maxLines: number): string[] {
     // A member of a body may itself hold a body.
     text = flattenBodies(text, maxLeaves);
   }
-  return withoutExcerpts(text, maxLines);
+  return withoutExcerpts(inPlural(text), maxLines);
 }
 
 /** A line with single spaces, and without the character that separates the fields of a fingerprint. */
 export function tidy(line: string): string {
   return line.replace(BLANKS, ' ').replaceAll('|', '¦').trim();
+}
+
+function withoutNoise(message: string): string {
+  let text = message;
+  for (const { marker, pattern, replacement } of NOISE) {
+    if (text.includes(marker)) text = text.replace(pattern, replacement);
+  }
+  return text;
 }
 
 /** An error page is known by its title. */

@@ -106,6 +106,8 @@ function continuesWord(text: string, start: number, at: number, has: number, has
       if (!(following & ~Has.Ideograph)) return false;
       return (has & VALUE_LIKE) !== 0 || following === Has.Slash || !(rolesOf(hash) & LABEL);
     case "'":
+      // `O'Brien`.
+      if (has === Has.Upper && at - start === 1 && following === Has.Upper) return kindAt(text, at + 2) === Has.Lower;
       return has === (has & (LETTER | Has.Hump)) && following === Has.Lower && at - start > 1;
     case '=':
       // A query string, or the padding of base64.

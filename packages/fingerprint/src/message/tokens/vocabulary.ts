@@ -53,5 +53,6 @@ function indexWords(): Int32Array {
 /** The plural of a counted word, given in either number. */
 export function pluralOf(word: string): string {
   if (word.endsWith('s')) return word;
-  return word.endsWith('ry') ? `${word.slice(0, -1)}ies` : `${word}s`;
+  if (word.endsWith('ch')) return `${word}es`;
+  return /[rt]y$/.test(word) ? `${word.slice(0, -1)}ies` : `${word}s`;
 }
