@@ -14,6 +14,7 @@ const CHOICES_BEFORE =
 const DEMAND_BEFORE = /(?<=\b(?:missing|required|requires|tool|prompt)\b[\w ()]{0,24}:? )/iy;
 const DEMAND_AFTER = /^(?::? (?:is )?(?:a )?(?:required|missing)|: (?:value|expected|must|should)\b)/i;
 const NUMBER = /^[-#]?\d+$/;
+const COMPOUND = /[-_.]/;
 const NEXT_ITEM = /^(?:, \S+(?:,|$| or | and )| or )/;
 const AUXILIARY = /^(?:is|are|was|were|has|have|had|does|did|can|could|will|may|might|must|should|would|still|also)$/i;
 /** Words that cannot end a clause. */
@@ -21,11 +22,14 @@ const DANGLING = /^(?:an?|the|not|no|and|or|of|is)$/i;
 const INFINITIVE_BEFORE =
   /(?<=(?:failed|allowed|permitted|authori[sz]ed|refused|expected|able|trying|attempting|permission|how|sure|nothing|need|have|has) to )/iy;
 const NAMES_A_THING = /(?:name|id|title|slug)$/i;
-const TYPE = /^(?:string|number|integer|float|boolean|array|list|null|undefined|range)$/;
+/** Nouns that end many messages. */
+const TYPE =
+  /^(?:string|number|integer|float|boolean|array|list|null|undefined|range|format|size|length|syntax|reference|date|url|data|version|mode|address|time)$/i;
+const VERB_FORM = /(?:ed|ly)$/;
 const PAST_VERB = /^ [a-z]{3,}ed\b/;
 const PARTS_OF_WORD = /[A-Z]?[a-z]+|[A-Z]+|[^\W_]+|[^\0-~]+/g;
 /** The words that most messages are made of have one of these roles. */
-const CORE = ~(Role.Prose | Role.Date | Role.Modifier | Role.Unit);
+const CORE = ~(Role.Prose | Role.Date | Role.Modifier | Role.Unit | Role.Counted);
 
 /**
  * A token that the other rules kept, and that equals an argument, is either its echo or a word of the sentence. The
@@ -63,11 +67,18 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
     judge: (at) => (at.token.has & Has.Quotes ? maskIf(isRefusal(at) || ABSENT_AFTER.test(at.after)) : undefined),
   },
   {
+    name: 'a word that also ends the line, after a colon',
+    example: ['Failed to click ‹main›: no element for selector: main', MASK],
+    counterExample: 'Failed to open ‹file›: no element for selector: file',
+    judge: (at) => (at.next && !isCore(at) && at.text.endsWith(`: ${at.word}`) ? MASK : undefined),
+  },
+  {
     name: 'all that follows a label',
     example: ['File not found: ‹file›', MASK],
     counterExample: 'Database error: ‹timeout›',
     judge(at) {
       if (!(at.token.gap & (Gap.Colon | Gap.Equals))) return undefined;
+      if (isRefusal(at) && !isCore(at) && isDescribed(at)) return MASK;
       if (at.afterMask || at.topic & Role.Message || !endsClause(at.next) || NEXT_ITEM.test(at.after)) return KEEP;
       if (!isRefusal(at)) return maskIf(!(at.topic & KEEPS_VALUE) && (isNamedByKey(at) || !isCore(at)));
       // In `Invalid token: expired` the word is the reason, unless the token was `expired`.
@@ -87,7 +98,7 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
     counterExample: 'File ‹was› not found',
     judge(at) {
       const { token, cue, word } = at;
-      if (!(token.roles & Role.Grammar)) return undefined;
+      if (!(token.roles & Role.Grammar) || word === 'all') return undefined;
       if (at.afterMask || at.gap !== Gap.Space) return KEEP;
       if (cue & Role.Entity && ABSENT_AFTER.test(at.after)) return maskIf(!AUXILIARY.test(word));
       return maskIf((cue & (Role.Entity | Role.Preposition)) !== 0 && DANGLING.test(word) && endsClause(at.next));
@@ -101,6 +112,18 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
       if (at.token.gap !== Gap.Space || at.afterMask || isFault(at)) return undefined;
       const named = isNamedByKey(at) || (at.cue & Role.Entity && NAMES_A_THING.test(at.argumentKey));
       return named && (isDescribed(at) || (!isCore(at) && endsPhrase(at.next))) ? MASK : undefined;
+    },
+  },
+  {
+    name: 'one of a kind of thing',
+    example: ['Branch ‹preview› is protected', MASK],
+    counterExample: 'The ‹preview› is protected',
+    judge(at) {
+      if (at.token.gap !== Gap.Space || at.afterMask || isCore(at) || VERB_FORM.test(at.word)) return undefined;
+      if (previousIs(at, Role.Grammar | Role.Message | Role.Modifier)) return undefined;
+      const isAnnounced = previousIs(at, Role.Entity | Role.Value) || (isRefusal(at) && !previousIs(at, Role.Rejects));
+      const endsHere = endsPhrase(at.next) || at.after.startsWith(' as ');
+      return (isAnnounced && endsHere) || ((isAnnounced || at.index === 1) && isDescribed(at)) ? MASK : undefined;
     },
   },
   {
@@ -135,7 +158,7 @@ function isUncommon(at: Cursor): boolean {
     token.gap === Gap.Space && previous?.has === Has.Lower && (at.next?.has ?? Has.Lower) !== CAPITALISED;
   if (token.has === CAPITALISED && isMidSentence && !isCore(at)) return true;
   if (word.length === 1) return false;
-  if (word.includes('.')) return true;
+  if (COMPOUND.test(word)) return true;
   return (word.match(PARTS_OF_WORD) ?? []).some((part) => !isCommonWord(part));
 }
 
@@ -145,11 +168,11 @@ function isFault({ word }: Cursor): boolean {
 
 /** `ECONNRESET`, `not_found`. */
 function isErrorCode(word: string): boolean {
-  return isConstant(word) || (/[-_]/.test(word) && isPhrase(word));
+  return isConstant(word) || (COMPOUND.test(word) && isPhrase(word));
 }
 
 function isCore(at: Cursor): boolean {
-  return (at.token.roles & CORE) !== 0 || TYPE.test(at.word) || isFault(at);
+  return ((at.token.roles & CORE) !== 0 && at.word !== 'all') || TYPE.test(at.word) || isFault(at);
 }
 
 function isRefusal({ clause }: Cursor): boolean {
