@@ -62,7 +62,7 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
   },
   {
     name: 'a quoted name that was refused',
-    example: ['Column ‹"name"› does not exist', MASK],
+    example: ['The column ‹"name"› does not exist', MASK],
     counterExample: 'Cannot read properties of null (reading ‹"name"›)',
     judge: (at) => (at.token.has & Has.Quotes ? maskIf(isRefusal(at) || ABSENT_AFTER.test(at.after)) : undefined),
   },
@@ -70,7 +70,7 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
     name: 'a word that also ends the line, after a colon',
     example: ['Failed to click ‹main›: no element for selector: main', MASK],
     counterExample: 'Failed to open ‹file›: no element for selector: file',
-    judge: (at) => (at.next && !isCore(at) && at.text.endsWith(`: ${at.word}`) ? MASK : undefined),
+    judge: (at) => (at.next && !isCore(at) && at.text.trimEnd().endsWith(`: ${at.word}`) ? MASK : undefined),
   },
   {
     name: 'all that follows a label',
@@ -116,12 +116,12 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
   },
   {
     name: 'one of a kind of thing',
-    example: ['Branch ‹preview› is protected', MASK],
-    counterExample: 'The ‹preview› is protected',
+    example: ['Branch ‹total› is protected', MASK],
+    counterExample: 'The ‹total› is protected',
     judge(at) {
       if (at.token.gap !== Gap.Space || at.afterMask || isCore(at) || VERB_FORM.test(at.word)) return undefined;
       if (previousIs(at, Role.Grammar | Role.Message | Role.Modifier)) return undefined;
-      const isAnnounced = previousIs(at, Role.Entity | Role.Value) || (isRefusal(at) && !previousIs(at, Role.Rejects));
+      const isAnnounced = previousIs(at, Role.Entity | Role.Value) || followsRefusedKind(at);
       const endsHere = endsPhrase(at.next) || at.after.startsWith(' as ');
       return (isAnnounced && endsHere) || ((isAnnounced || at.index === 1) && isDescribed(at)) ? MASK : undefined;
     },
@@ -193,4 +193,10 @@ function isNamedByKey(at: Cursor): boolean {
 
 function previousWord({ text, previous }: Cursor): string {
   return previous ? text.slice(previous.start, previous.end).toLowerCase() : '';
+}
+
+/** `Unknown format total`, `Invalid sort order high`; but not `Could not find an exact match`. */
+function followsRefusedKind(at: Cursor): boolean {
+  const beforeKind = at.tokens[at.index - 2]?.roles ?? 0;
+  return isRefusal(at) && !previousIs(at, Role.Rejects) && !(beforeKind & Role.Grammar);
 }
