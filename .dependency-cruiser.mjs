@@ -19,7 +19,7 @@ const never = (name, from, to, except = []) => ({
 
 const SIBLINGS = '^packages/(fingerprint|registry|trackers|otel-attributes)/src/index\\.ts$';
 const UMBRELLA = source('mcp-instrument');
-const EXPORT = `${UMBRELLA}(telemetry/|register/|platform/(sender/|exit|stderr))`;
+const EXPORT = `${UMBRELLA}(telemetry/|register/|platform/(sender/|signals/|exit|runtime|load-sdk))`;
 const BUILT_IN = '^(node:)?[a-z_]+(/promises)?$';
 
 export default {
@@ -31,7 +31,7 @@ export default {
       `${source('fingerprint')}index`,
       npm('@opentelemetry/(api|semantic-conventions)'),
     ]),
-    only('umbrella', UMBRELLA, [BUILT_IN, SIBLINGS, npm('@opentelemetry/api(-logs)?')], [EXPORT]),
+    only('umbrella', UMBRELLA, [BUILT_IN, SIBLINGS, 'package\\.json$', npm('@opentelemetry/api(-logs)?')], [EXPORT]),
     only('export', EXPORT, [BUILT_IN, SIBLINGS, npm('(@opentelemetry/[^/]+|@grpc/grpc-js|require-in-the-middle)')]),
     {
       name: 'fingerprint-types-only',

@@ -257,12 +257,6 @@ importers:
       '@opentelemetry/instrumentation-http':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-exporter-base':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-grpc-exporter-base':
-        specifier: 0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/otlp-transformer':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
@@ -1144,12 +1138,6 @@ packages:
 
   '@opentelemetry/otlp-exporter-base@0.223.3':
     resolution: {integrity: sha512-LeXYQwKoH6zhJwOMw48icXDg97APETI1dh028weWM/CVuG2ho3ZM350a4cMAeJV9QSYmivcSWPuKpcq+boqAHg==}
-    engines: {node: ^18.19.0 || >=20.6.0}
-    peerDependencies:
-      '@opentelemetry/api': ^1.3.0
-
-  '@opentelemetry/otlp-grpc-exporter-base@0.223.3':
-    resolution: {integrity: sha512-ljRpXkEWAnXNX5KTh30SFADMpBqHt5de4IV6lrus75nVi4KxYx4y5tbB1AqWrheJLxHOfzsl5x0uu6KZv+JvGw==}
     engines: {node: ^18.19.0 || >=20.6.0}
     peerDependencies:
       '@opentelemetry/api': ^1.3.0
@@ -4790,14 +4778,6 @@ snapshots:
     dependencies:
       '@opentelemetry/api': 1.9.1
       '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
-
-  '@opentelemetry/otlp-grpc-exporter-base@0.223.3(@opentelemetry/api@1.9.1)':
-    dependencies:
-      '@grpc/grpc-js': 1.14.7
-      '@opentelemetry/api': 1.9.1
-      '@opentelemetry/core': 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/otlp-exporter-base': 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/otlp-transformer': 0.223.3(@opentelemetry/api@1.9.1)
 
   '@opentelemetry/otlp-transformer@0.223.3(@opentelemetry/api@1.9.1)':

@@ -14,27 +14,24 @@ const NOTICE = '/*! Includes OpenTelemetry JS, Copyright The OpenTelemetry Autho
 const inputOptions = { resolve: { mainFields: ['module', 'main'] } };
 const internal = { platform: 'node', target: 'node20', dts: false, logLevel: 'warn', inputOptions };
 
-/** The sender thread's program, which needs no file but the optional gRPC peer. */
-async function senderThreadSource() {
+/** A thread's program, as the literal of a string that needs no other file of ours. */
+async function threadSource(entry) {
   const [{ chunks }] = await build({
     ...internal,
     config: false,
-    entry: 'src/platform/sender/thread.ts',
+    entry,
     format: 'cjs',
     write: false,
     clean: false,
     minify: true,
-    deps: { alwaysBundle: INLINED, onlyBundle: INLINED },
-    outputOptions: { codeSplitting: false, dynamicImportInCjs: false },
   });
-  const required = "require('node:module').createRequire(require('node:worker_threads').workerData.resolveFrom)";
-  return `((require) => {${chunks[0].code}\n})(${required});`;
+  return JSON.stringify(chunks[0].code);
 }
 
 /** The SDK is a file with a fixed name, because `register` loads it synchronously. */
 const externalSdk = (file) => ({
   name: 'external-sdk',
-  resolveId: (source) => (source === './sdk/index.js' ? { id: file, external: true } : null),
+  resolveId: (source) => (source.endsWith('/sdk/index.js') ? { id: file, external: true } : null),
 });
 
 /** Turns an inlined package's `require` of an outside module into an import, which a user's bundler can follow. */
@@ -89,7 +86,10 @@ const publicBuild = (format, sdkFile) => ({
 });
 
 // The SDK is inlined because its packages accept API 1.9 only, and as dependencies would clash with a host on 1.10.
-const define = { SENDER_THREAD_SOURCE: JSON.stringify(await senderThreadSource()) };
+const define = {
+  SENDER_THREAD_SOURCE: await threadSource('src/platform/sender/thread.ts'),
+  WATCHDOG_THREAD_SOURCE: await threadSource('src/platform/signals/watchdog-thread.ts'),
+};
 const sdk = {
   ...internal,
   entry: { sdk: 'src/telemetry/sdk/index.ts' },
@@ -98,7 +98,7 @@ const sdk = {
 };
 
 export default [
-  publicBuild('esm', './sdk.mjs'),
+  { ...publicBuild('esm', './sdk.mjs'), define: { __filename: 'import.meta.url' } },
   publicBuild('cjs', './sdk.cjs'),
   { ...sdk, format: 'esm', define: { ...define, __filename: 'import.meta.url' }, plugins: [requireAsImport] },
   { ...sdk, format: 'cjs', define, plugins: [licences] },

@@ -1,9 +1,10 @@
+import { nextTurn } from './platform/timers.js';
 import { processState } from './process-state.js';
 
 /** Waits for pending store work, then for our own exporters. Call it before a host that freezes after a reply returns. */
 export async function flush(): Promise<void> {
   // A reply that was just handed to its transport is recorded a moment later.
-  await new Promise((resolve) => setImmediate(resolve));
+  await nextTurn();
   await Promise.all(processState.settling);
   await processState.exporters?.forceFlush();
 }

@@ -21,6 +21,8 @@ interface ProcessState {
   exporters?: Exporters;
   /** `startTelemetry` or `register` has read the export settings. */
   exportConsidered?: true;
+  /** Some server or client of this process has been observed at work. */
+  sawRequest?: true;
   /** The sinks that get every record of the process, beside OpenTelemetry. */
   readonly sinks: Set<Sink>;
   /** The causes already warned about. */

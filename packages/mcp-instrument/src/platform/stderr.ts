@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { blockFor } from './blocking.js';
 
 /** A client need not read its server's stderr, and what it leaves unread stays in our memory. */
 const MAX_UNREAD_BYTES = 1 << 20;
@@ -26,8 +27,7 @@ export class Stderr {
 
   /** Blocks until all is written or `performance.now()` reaches the deadline. */
   finish(deadline: number): void {
-    const sleeper = new Int32Array(new SharedArrayBuffer(4));
-    while (!this.writeUnread() && performance.now() + RETRY_MS < deadline) Atomics.wait(sleeper, 0, 0, RETRY_MS);
+    while (!this.writeUnread() && performance.now() + RETRY_MS < deadline) blockFor(RETRY_MS);
     clearTimeout(this.retry);
   }
 

@@ -7,14 +7,17 @@ import { readBranding } from '../telemetry/settings/branding.js';
 import { shouldExport, warnOfSlips } from '../telemetry/settings/environment.js';
 import { beforeConnect } from './connect.js';
 import { onSdkLoad } from './sdk-modules.js';
+import { watchForUnhookedServer } from './unhooked.js';
 
 const branding = readBranding({});
 let started = false;
+let stopWatching: (() => void) | undefined;
 
 /** At the first connect, the host has registered any providers of its own, and the process has proved to be a server. */
 function startOnce(): void {
   if (started) return;
   started = true;
+  stopWatching?.();
   warnOfSlips(branding);
   if (!shouldExport(branding)) return;
   // `import()` would let the first requests pass before the providers are there.
@@ -35,4 +38,5 @@ if (isMainThread) {
       instrumentAtConnect(server, options, transport);
     });
   });
+  stopWatching = watchForUnhookedServer();
 }

@@ -1,6 +1,5 @@
-import { register } from 'node:module';
-import { Hook } from 'require-in-the-middle';
-import { ON_LOAD } from './loader.js';
+import modules, { type LoadFnOutput } from 'node:module';
+import { ON_LOAD, withHandOver } from './hand-over.js';
 
 /** The exports of an SDK module that matter here. */
 interface SdkModule {
@@ -8,18 +7,52 @@ interface SdkModule {
   readonly Server?: unknown;
 }
 
+type SyncLoadHook = (
+  url: string,
+  context: object,
+  next: (url: string, context: object) => LoadFnOutput,
+) => LoadFnOutput;
+
 const COMMONJS_MODULES = [
   '@modelcontextprotocol/sdk/dist/cjs/server',
   '@modelcontextprotocol/sdk/dist/cjs/server/mcp',
   '@modelcontextprotocol/server',
 ];
 
-/** Calls back with each module that exports a server class, of any copy of either SDK, before the host gets it. */
-export function onSdkLoad(callback: (exports: SdkModule) => void): void {
+/**
+ * Earlier releases have `registerHooks` too, but there any load hook takes `require.cache` away from the host's
+ * CommonJS modules, and makes them fail to load beside a hook such as tsx's or OpenTelemetry's.
+ */
+function hasSoundHooks(): boolean {
+  const { node } = process.versions;
+  const isFrom = (version: string) => node.localeCompare(version, 'en', { numeric: true }) >= 0;
+  return isFrom('26') || (node.startsWith('24.') && isFrom('24.13')) || (node.startsWith('22.') && isFrom('22.22.3'));
+}
+
+function hookInThread(callback: (exports: SdkModule) => void): void {
+  const { Hook } = modules.createRequire(import.meta.url)(
+    'require-in-the-middle',
+  ) as typeof import('require-in-the-middle');
   new Hook(COMMONJS_MODULES, (exports) => {
     callback(exports as SdkModule);
     return exports;
   });
+  const before = [process.stdout, process.stderr].map((stream) => ({ stream, listeners: stream.listeners('error') }));
+  modules.register('./register-loader.mjs', import.meta.url);
+  // Node pipes the thread's output into these. The pipe's listener would turn an error that `console` ignores into a crash.
+  for (const { stream, listeners } of before) {
+    for (const added of stream.listeners('error'))
+      if (!listeners.includes(added)) stream.off('error', added as () => void);
+  }
+}
+
+/** Calls back with each module that exports a server class, of any copy of either SDK, before the host gets it. */
+export function onSdkLoad(callback: (exports: SdkModule) => void): void {
   Object.assign(globalThis, { [Symbol.for(ON_LOAD)]: callback });
-  register('./register-loader.mjs', import.meta.url);
+  const { registerHooks } = modules as { registerHooks?: (hooks: { load: SyncLoadHook }) => void };
+  if (registerHooks && hasSoundHooks()) {
+    registerHooks({ load: (url, context, next) => withHandOver(url, next(url, context)) });
+  } else {
+    hookInThread(callback);
+  }
 }

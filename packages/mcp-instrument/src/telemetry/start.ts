@@ -1,3 +1,4 @@
+import { loadSdk } from '../platform/load-sdk.js';
 import { DISABLED, running, type Telemetry } from './handle.js';
 import { readBranding, type Branding, type Embedding } from './settings/branding.js';
 import { shouldExport, warnOfSlips } from './settings/environment.js';
@@ -6,8 +7,7 @@ import { shouldExport, warnOfSlips } from './settings/environment.js';
 export async function start(branding: Branding): Promise<Telemetry> {
   warnOfSlips(branding);
   if (!shouldExport(branding)) return running.telemetry ?? DISABLED;
-  const { startExport } = await import('./sdk/index.js');
-  return startExport(branding);
+  return (await loadSdk()).startExport(branding);
 }
 
 /** Like `startTelemetry`, but leaves signals and stdin to the caller, who calls `shutdown()` before dying of a signal. */

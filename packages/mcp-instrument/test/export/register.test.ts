@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expectCall, SIGNALS, startCollector } from './kit/collector.js';
@@ -130,4 +130,15 @@ test('a required session id that is invalid stops the start, without showing it'
   expect(code).toBe(1);
   expect(stderr).toContain('OTEL_MCP_SESSION_ID must be set');
   expect(stderr).not.toContain('not valid');
+});
+
+test("the host's CommonJS loads as before, also beside another loader, and nothing is deprecated", async () => {
+  const file = join(folder, 'probe.cjs');
+  writeFileSync(file, 'console.log(typeof require.cache, typeof require.extensions);');
+  const load = ['--input-type=module', '-e', `import ${JSON.stringify(file)};`];
+  const other = ['--no-warnings', '--loader', 'data:text/javascript,export const load = (u, c, next) => next(u, c)'];
+  for (const flags of [['--throw-deprecation'], other]) {
+    const ended = await launch([...flags, ...REGISTER, ...load]).exited;
+    expect(ended).toMatchObject({ code: 0, stdout: ['object object'], stderr: '' });
+  }
 });

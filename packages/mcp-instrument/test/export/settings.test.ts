@@ -45,7 +45,7 @@ test.each([
   ['ENDPOINT', 'ftp://otel.example'],
   ['ENDPOINT', '4318'],
   ['TRACES_ENDPOINT', 'otel example'],
-  ['TRACES_PROTOCOL', 'http/json'],
+  ['TRACES_PROTOCOL', 'thrift'],
   ['CERTIFICATE', '/no/such/file.pem'],
   ['CLIENT_KEY', require.resolve('../../package.json')],
 ])('%s=%s turns the signal off, with one diagnostic', (name, value) => {
@@ -104,4 +104,10 @@ test.each([
   [{}, 'option'],
 ])('with %j the service is named by the %s', (settings, name) => {
   expect(readResource(given(settings, { serviceName: 'option' }))['service.name']).toBe(name);
+});
+
+test("on Lambda the service is named after the function, and not after the runtime's script", () => {
+  const env = given({});
+  Object.assign(process.env, { AWS_LAMBDA_FUNCTION_NAME: 'notes', AWS_LAMBDA_FUNCTION_VERSION: '7' });
+  expect(readResource(env)).toMatchObject({ 'service.name': 'notes', 'service.version': '7' });
 });

@@ -60,6 +60,32 @@ test("a host's provider stays, and the other signals are exported", async () => 
   expect(new Set(collector.requests.map(({ signal }) => signal))).toEqual(new Set(['logs', 'metrics']));
 });
 
+test('a provider that the host registers later takes over, and outlives our shutdown', async () => {
+  const collector = await startCollector();
+  const code = `${IMPORTS}
+    import { trace } from '@opentelemetry/api';
+    import { TracerProvider } from '@opentelemetry/sdk-trace';
+    const telemetry = await startTelemetry();
+    const spanProcessors = [{ onStart() {}, onEnd: (span) => console.error('host got', span.name) }];
+    console.error('accepted', trace.setGlobalTracerProvider(new TracerProvider({ spanProcessors })));
+    await serve(instrumentMcpServer(createServer()));
+    process.stdin.on('end', () => telemetry.shutdown().then(() => trace.getTracer('host').startSpan('last').end()));`;
+  const { stderr } = await callOnce(collector.env, script(code));
+  expect(stderr).toMatch(/accepted true.*OTEL_MCP_HOST_PROVIDER.*host got tools.call echo.*host got last/s);
+  expect(new Set(collector.requests.map(({ signal }) => signal))).toEqual(new Set(['logs', 'metrics']));
+});
+
+test('a host that does not await the start loses no request', async () => {
+  const collector = await startCollector();
+  const code = `${IMPORTS}
+    startTelemetry();
+    const transport = { start: async () => {}, close: async () => {}, send: async () => {} };
+    await instrumentMcpServer(createServer()).connect(transport);
+    transport.onmessage({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'summarise' } });`;
+  await launch(script(code), collector.env).exited;
+  expectCall(collector, 'summarise');
+});
+
 test('export delivers when another version of the API registered first', async () => {
   const collector = await startCollector();
   const code = "globalThis[Symbol.for('opentelemetry.js.api.1')] = { version: '1.8.0' }; await serve();";
@@ -97,7 +123,7 @@ test.each([
 
 test('a signal that is off or has a wrong protocol is not sent, and the third is', async () => {
   const collector = await startCollector();
-  await callOnce({ ...collector.env, OTEL_MCP_LOGS_ENABLED: 'FALSE', OTEL_MCP_METRICS_PROTOCOL: 'http/json' });
+  await callOnce({ ...collector.env, OTEL_MCP_LOGS_ENABLED: 'FALSE', OTEL_MCP_METRICS_PROTOCOL: 'thrift' });
   expect(new Set(collector.requests.map(({ signal }) => signal))).toEqual(new Set(['traces']));
 });
 

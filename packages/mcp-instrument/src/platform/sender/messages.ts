@@ -1,21 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Signal } from '../../telemetry/settings/table.js';
-
-/** Where and how one signal is sent. */
-export interface Destination {
-  readonly signal: Signal;
-  readonly protocol: 'http/protobuf' | 'grpc';
-  readonly url: string;
-  /** The variable that sets the endpoint. Diagnostics name it, because the URL may hold a credential. */
-  readonly variable: string;
-  readonly headers: Record<string, string>;
-  readonly gzip: boolean;
-  readonly tls: { readonly ca?: string; readonly cert?: string; readonly key?: string };
-  /** How long to wait for the collector, retries included. */
-  readonly timeoutMs: number;
-  /** When a batch counts as failed, even if a reply is still trickling in. */
-  readonly giveUpMs: number;
-}
+import type { Destination } from '../../telemetry/otlp/destination.js';
 
 /** What the sender thread starts with. */
 export interface ThreadData {
@@ -24,6 +8,8 @@ export interface ThreadData {
   readonly receipts: Int32Array;
   /** The file from which `@grpc/grpc-js` resolves. */
   readonly resolveFrom: string;
+  /** The proxy variables that Node's own HTTP client follows in the main thread, if it follows any. */
+  readonly proxyEnv: object | undefined;
 }
 
 /** One encoded export request. */
@@ -33,7 +19,7 @@ export interface Parcel {
   readonly body: Uint8Array;
 }
 
-/** The answer to a parcel. A failure is a few words of ours and a code, never text from the collector. */
+/** The answer to a parcel. */
 export interface Receipt {
   readonly id: number;
   readonly failure?: string;

@@ -1,10 +1,28 @@
-import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
-import type { Destination, Parcel, Receipt, ThreadData } from './messages.js';
+import { MessageChannel, receiveMessageOnPort, type MessagePort, type Worker } from 'node:worker_threads';
+import type { Destination } from '../../telemetry/otlp/destination.js';
+import { LATE, type OnResult, type Sender } from '../../telemetry/otlp/sender.js';
+import { blockWhile, sharedCells } from '../blocking.js';
+import { builtin } from '../builtins.js';
+import { startWorker } from '../worker.js';
+import type { Parcel, Receipt, ThreadData } from './messages.js';
 
 /** `thread.ts` with all that it imports. As a string it survives a user's bundler, which a second file would not. */
 declare const SENDER_THREAD_SOURCE: string;
 
 const NO_THREAD = 'no worker thread could run';
+
+/** Bounds what repeated flushes can pile up in front of a collector that hangs. */
+const MAX_PENDING_BYTES = 128 << 20;
+/** What a request counts as at least, for its socket or stream. */
+const MIN_REQUEST_BYTES = 128 << 10;
+
+/** Node puts these on its global agents when it is told to use a proxy, by a flag, a variable or a call. */
+function proxyEnv(): object | undefined {
+  type Http = { globalAgent: { options?: { proxyEnv?: object } } } | undefined;
+  const [plain, secure] = ['node:http', 'node:https'].map((name) => (builtin(name) as Http)?.globalAgent.options);
+  const variables = secure?.proxyEnv ?? plain?.proxyEnv;
+  return variables && { ...variables };
+}
 
 interface Pending {
   readonly destination: Destination;
@@ -16,19 +34,21 @@ interface Pending {
  * Sends encoded requests from a worker thread. That thread can still use the network during `process.exit()`, never
  * keeps the process alive, and is out of sight of the host's HTTP instrumentation and diagnostic logger.
  */
-export class Sender {
+export class ThreadSender implements Sender {
   private readonly pending = new Map<number, Pending>();
-  private readonly receipts = new Int32Array(new SharedArrayBuffer(4));
+  private readonly receipts = sharedCells(1);
   private thread?: { worker: Worker; port: MessagePort };
   private nextId = 0;
+  private pendingBytes = 0;
 
   constructor(
     private readonly resolveFrom: string,
-    private readonly onResult: (destination: Destination, failure: string | undefined) => void,
+    private readonly onResult: OnResult,
   ) {}
 
-  /** Calls `done` when the request has succeeded or failed. */
-  send(destination: Destination, body: Uint8Array, done?: () => void): void {
+  send(destination: Destination, body: Uint8Array, done: () => void): void {
+    const bytes = Math.max(body.length, MIN_REQUEST_BYTES);
+    this.pendingBytes += bytes;
     const id = this.nextId++;
     let answer: () => void;
     this.pending.set(id, {
@@ -36,11 +56,16 @@ export class Sender {
       answered: new Promise((resolve) => (answer = resolve)),
       settle: (failure) => {
         this.pending.delete(id);
+        this.pendingBytes -= bytes;
         this.onResult(destination, failure);
         answer();
-        done?.();
+        done();
       },
     });
+    if (this.pendingBytes > MAX_PENDING_BYTES) {
+      this.receive({ id, failure: 'too many requests are unanswered' });
+      return;
+    }
     try {
       this.thread ??= this.start();
       this.thread.port.postMessage({ id, destination, body } satisfies Parcel);
@@ -49,7 +74,6 @@ export class Sender {
     }
   }
 
-  /** Takes the receipts that have come, without waiting for the event loop. */
   poll(): void {
     let received;
     while ((received = this.thread && receiveMessageOnPort(this.thread.port))) {
@@ -57,30 +81,26 @@ export class Sender {
     }
   }
 
-  /** Resolves when all that has been sent so far is answered. */
   async answered(): Promise<void> {
     await Promise.all([...this.pending.values()].map((request) => request.answered));
   }
 
-  /** Blocks until all is answered or `performance.now()` reaches the deadline. */
   block(deadline: number): void {
     for (;;) {
       const seen = Atomics.load(this.receipts, 0);
       this.poll();
       const left = deadline - performance.now();
       if (!this.pending.size || left <= 0) return;
-      Atomics.wait(this.receipts, 0, seen, left);
+      blockWhile(this.receipts, seen, left);
     }
   }
 
-  /** Reports the open requests as late. They go on, and may yet succeed. */
   reportLate(): void {
     for (const { destination } of this.pending.values()) {
-      this.onResult(destination, 'not accepted within the shutdown budget');
+      this.onResult(destination, LATE);
     }
   }
 
-  /** Drops the thread and its connections. */
   close(): void {
     void this.thread?.worker.terminate();
     this.thread = undefined;
@@ -92,11 +112,9 @@ export class Sender {
 
   private start() {
     const { port1: port, port2 } = new MessageChannel();
-    const workerData: ThreadData = { port: port2, receipts: this.receipts, resolveFrom: this.resolveFrom };
-    // Without NODE_OPTIONS and execArgv, the host's preloads stay out of the thread.
-    const env = { ...process.env, NODE_OPTIONS: '' };
-    const options = { eval: true, env, execArgv: [], workerData, transferList: [port2] };
-    const worker = new Worker(SENDER_THREAD_SOURCE, options).on('error', () => {
+    const { receipts, resolveFrom } = this;
+    const workerData: ThreadData = { port: port2, receipts, resolveFrom, proxyEnv: proxyEnv() };
+    const worker = startWorker(SENDER_THREAD_SOURCE, { workerData, transferList: [port2] }).on('error', () => {
       this.thread = undefined;
       for (const id of [...this.pending.keys()]) this.receive({ id, failure: NO_THREAD });
     });

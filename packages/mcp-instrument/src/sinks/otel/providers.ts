@@ -6,6 +6,7 @@ import { registered, registeredLogsApi, type Registered } from './globals.js';
 import { processState } from '../../process-state.js';
 import { readVariable } from '../../platform/environment.js';
 import { Instruments } from './instruments.js';
+import { SCOPE_VERSION } from './scope.js';
 
 /** The host's providers at one moment. A signal without a provider is `undefined`, and costs nothing. */
 export interface Providers {
@@ -26,16 +27,17 @@ export function currentProviders(): Providers {
   const sameTraces = api?.trace === source.trace && api?.context === source.context;
   if (current && sameMeters && sameTraces && api?.logs === source.logs && logsApi === source.logsApi) return current;
 
+  processState.sawRequest = true;
   if (!api?.trace && !api?.metrics) warnIfExportIsExpected();
   source = { ...api, logsApi };
   const { trace, metrics, context, logs: logging = logsApi ? logs.getLoggerProvider() : undefined } = source;
   const kept = sameMeters ? current : undefined;
   return (current = {
-    tracer: trace && guard('The tracer provider', () => trace.getTracer(SCOPE_NAME)),
+    tracer: trace && guard('The tracer provider', () => trace.getTracer(SCOPE_NAME, SCOPE_VERSION)),
     contexts: context,
     instruments:
       kept?.instruments ??
-      (metrics && guard('The meter provider', () => new Instruments(metrics.getMeter(SCOPE_NAME)))),
+      (metrics && guard('The meter provider', () => new Instruments(metrics.getMeter(SCOPE_NAME, SCOPE_VERSION)))),
     logger: logging && loggerOf(logging),
   });
 }
@@ -55,7 +57,7 @@ export function loggerOf(provider: LoggerProvider): Logger | undefined {
   if (!loggers.has(provider))
     loggers.set(
       provider,
-      guard('The logger provider', () => provider.getLogger(SCOPE_NAME)),
+      guard('The logger provider', () => provider.getLogger(SCOPE_NAME, SCOPE_VERSION)),
     );
   return loggers.get(provider);
 }

@@ -1,3 +1,5 @@
+import { inBackground } from '../../platform/timers.js';
+
 interface BatchQueueOptions<Item> {
   readonly maxQueueSize: number;
   readonly maxBatchSize: number;
@@ -17,7 +19,7 @@ export class BatchQueue<Item> {
   private readonly items: Item[] = [];
   private readonly batchSize: number;
   private sending = 0;
-  private timer?: NodeJS.Timeout;
+  private cancelTimer?: () => void;
 
   constructor(private readonly options: BatchQueueOptions<Item>) {
     this.batchSize = Math.min(options.maxBatchSize, options.maxQueueSize);
@@ -46,12 +48,12 @@ export class BatchQueue<Item> {
   private schedule(): void {
     if (this.sending || !this.items.length) return;
     if (this.items.length >= this.batchSize) this.sendBatch();
-    else this.timer ??= setTimeout(() => this.sendBatch(), this.options.delayMs).unref();
+    else this.cancelTimer ??= inBackground(this.options.delayMs, () => this.sendBatch());
   }
 
   private sendBatch(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.cancelTimer?.();
+    this.cancelTimer = undefined;
     this.sending++;
     this.options.send(this.items.splice(0, this.batchSize), () => {
       this.sending--;

@@ -17,16 +17,25 @@ interface MeterState {
   };
 }
 
-/** Collects without a promise, for an `exit` handler. Observables' callbacks run, but what they observe comes too late. */
-export function collectNow(provider: MeterProvider): ResourceMetrics {
-  const state = (provider as unknown as { _sharedState: SharedState })._sharedState;
-  const [collector] = state.metricCollectors;
+const stateOf = (provider: MeterProvider) => (provider as unknown as { _sharedState: SharedState })._sharedState;
+
+/** Runs the callbacks of observable instruments. What they observe is stored a few microtasks later. */
+export function observeNow(provider: MeterProvider): void {
   const time = millisToHrTime(Date.now());
-  const scopeMetrics = [...state.meterSharedStates.values()].map((meter) => {
-    void meter.observableRegistry.observe(time);
+  for (const meter of stateOf(provider).meterSharedStates.values()) void meter.observableRegistry.observe(time);
+}
+
+/** Collects without a promise, for an `exit` handler. */
+export function collectNow(provider: MeterProvider): ResourceMetrics {
+  // Our own instruments hand their measurements over in such a callback.
+  observeNow(provider);
+  const { metricCollectors, meterSharedStates, resource } = stateOf(provider);
+  const [collector] = metricCollectors;
+  const time = millisToHrTime(Date.now());
+  const scopeMetrics = [...meterSharedStates.values()].map((meter) => {
     const storages = meter.metricStorageRegistry.getStorages(collector);
     const metrics = storages.flatMap((storage) => storage.collect(collector, time) ?? []);
     return { scope: meter._instrumentationScope, metrics };
   });
-  return { resource: state.resource, scopeMetrics: scopeMetrics.filter(({ metrics }) => metrics.length) };
+  return { resource, scopeMetrics };
 }

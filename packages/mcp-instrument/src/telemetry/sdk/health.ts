@@ -1,6 +1,6 @@
 import { warnAtOnce } from '../../diagnostics.js';
 import type { Exporters } from '../../process-state.js';
-import type { Destination } from '../../platform/sender/messages.js';
+import type { Destination } from '../otlp/destination.js';
 import type { Signal } from '../settings/table.js';
 
 /** How each signal's last export went. Tells the user of every new kind of loss. */

@@ -1,11 +1,9 @@
 // Loaded only when export is on. The build makes it dist/sdk.*, with the OpenTelemetry SDK inlined.
 import { defaultResource, resourceFromAttributes } from '@opentelemetry/resources';
-import { Stderr } from '../../platform/stderr.js';
+import { runtime } from '../../platform/runtime.js';
 import { ConsoleSink } from '../../sinks/console/console-sink.js';
 import { DISABLED, running, type Telemetry } from '../handle.js';
-import { findGrpcPeer } from '../../platform/sender/grpc-peer.js';
-import type { Destination } from '../../platform/sender/messages.js';
-import { Sender } from '../../platform/sender/sender.js';
+import type { Destination } from '../otlp/destination.js';
 import type { Branding } from '../settings/branding.js';
 import { readDestination } from '../settings/destination.js';
 import { Environment } from '../settings/environment.js';
@@ -24,7 +22,6 @@ const START = { TRACES: startTraces, LOGS: startLogs, METRICS: startMetrics };
 function plan(env: Environment, health: Health) {
   const routes = new Map<Signal, Destination | undefined>();
   let toConsole = false;
-  let grpcFrom: string | undefined;
   for (const signal of SIGNALS) {
     const destination = readDestination(env, signal);
     if (destination === 'off') continue;
@@ -32,7 +29,7 @@ function plan(env: Environment, health: Health) {
       toConsole = true;
       // The console needs no log events, but spans give handlers their trace ids.
       if (signal !== 'LOGS') routes.set(signal, undefined);
-    } else if (destination === 'broken' || (destination.protocol === 'grpc' && !(grpcFrom ??= findGrpcPeer()))) {
+    } else if (destination === 'broken' || !runtime.canSend(destination)) {
       health.set(signal, false);
     } else {
       routes.set(signal, destination);
@@ -44,7 +41,7 @@ function plan(env: Environment, health: Health) {
     routes.delete(signal);
     if (destination) warnOfHostProvider(signal);
   }
-  return { routes, toConsole, grpcFrom };
+  return { routes, toConsole };
 }
 
 /** Starts export. It is synchronous, so that `register` can do it inside `connect()` and miss no request. */
@@ -53,18 +50,16 @@ export function startExport(branding: Branding): Telemetry {
 
   const env = new Environment(branding);
   const health = new Health();
-  const { routes, toConsole, grpcFrom } = plan(env, health);
+  const { routes, toConsole } = plan(env, health);
   if (!routes.size && !toConsole) return DISABLED;
 
   running.resource ??= readResource(env);
   const resource = defaultResource().merge(resourceFromAttributes(running.resource));
-  const sender = new Sender(grpcFrom ?? process.execPath, (destination, failure) =>
-    health.exported(destination, failure),
-  );
+  const sender = runtime.createSender((destination, failure) => health.exported(destination, failure));
   const wiring = { env, resource, sender, health };
-  const report = toConsole ? new ConsoleSink(new Stderr()) : undefined;
+  const report = toConsole ? new ConsoleSink(runtime.createOutput()) : undefined;
   if (report) health.set('console', true);
-  provideContext();
+  provideContext(() => runtime.createContextManager());
   const signals = [...routes].map(([signal, destination]) => START[signal](wiring, destination));
   return (running.telemetry = run(wiring, signals, report));
 }

@@ -1,11 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guard } from '../../diagnostics.js';
+import { runtime } from '../../platform/runtime.js';
+import { nextTurn } from '../../platform/timers.js';
 import { processState, type Crash } from '../../process-state.js';
 import { running, type Telemetry } from '../handle.js';
 import type { ConsoleSink } from '../../sinks/console/console-sink.js';
-import { watchExit } from '../../platform/exit.js';
 import type { SignalExport, Wiring } from './signal-export.js';
 import { isOrderly, ProcessEvents } from './process-events.js';
+
+/** A terminal and a launcher such as npm may both send the same signal. One that comes after this time kills at once. */
+const REPEATED_SIGNAL_MS = 500;
 
 /** Waits for work, but not past the deadline, and keeps the process alive meanwhile. Tells whether the work ended. */
 async function until(deadline: number, work: Promise<unknown>): Promise<boolean> {
@@ -51,7 +54,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
   }
 
   function close(deadline: number, crash?: Crash) {
-    unwatch();
+    unwatch?.();
     if (report) processState.sinks.delete(report);
     guard('Printing the summary', () => report?.finish(deadline, crash));
     for (const signal of signals) signal.close();
@@ -80,11 +83,28 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     await flush(deadline);
   }
 
+  /** The last export. It blocks, so the server takes no further request, and it needs no event loop. */
+  function finishNow(code: number, uncaught?: unknown, allowKill?: () => void) {
+    finalDeadline ??= fresh();
+    const crash = isOrderly(code) ? undefined : { exitCode: code, uncaught };
+    endOpenWork(crash);
+    stopWaitingForStore();
+    events.ended(code, uncaught);
+    drain();
+    sender.block(Math.min(finalDeadline, performance.now() + REPEATED_SIGNAL_MS));
+    allowKill?.();
+    sender.block(finalDeadline);
+    sender.reportLate();
+    close(finalDeadline, crash);
+  }
+
   const shutdown = () => (shuttingDown ??= stop());
-  const unwatch = watchExit({
+  const unwatch = runtime.watchExit?.({
     exitOnly: !!embedded,
-    onWarning(cause) {
-      if (cause === 'signal') events.stopping();
+    onStdinEnd: drain,
+    onHandled(signal) {
+      // A host that handles SIGHUP most often reloads its settings.
+      if (signal !== 'SIGHUP') events.stopping();
       drain();
     },
     onIdle() {
@@ -93,18 +113,11 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
       for (const work of unseen) awaited.add(work);
       if (unseen.length) void until(fresh() - budgetMs() / 2, Promise.all(unseen));
     },
-    onKill: shutdown,
-    onExit(code, uncaught) {
-      finalDeadline ??= fresh();
-      const crash = isOrderly(code) ? undefined : { exitCode: code, uncaught };
-      endOpenWork(crash);
-      stopWaitingForStore();
-      events.ended(code, uncaught);
-      drain();
-      sender.block(finalDeadline);
-      sender.reportLate();
-      close(finalDeadline, crash);
+    beforeKill() {
+      for (const signal of signals) guard('Collecting metrics', () => signal.observe?.());
     },
+    onKill: (allowKill) => finishNow(0, undefined, allowKill),
+    onExit: finishNow,
   });
 
   processState.exporters = { health: () => health.state, forceFlush };

@@ -1,7 +1,8 @@
-import { metrics } from '@opentelemetry/api';
-import { ProtobufMetricsSerializer } from '@opentelemetry/otlp-transformer';
+import { JsonMetricsSerializer, ProtobufMetricsSerializer } from '@opentelemetry/otlp-transformer';
 import {
+  AggregationTemporality,
   createAllowListAttributesProcessor,
+  InstrumentType,
   MeterProvider,
   MetricReader,
   type ResourceMetrics,
@@ -9,10 +10,13 @@ import {
 } from '@opentelemetry/sdk-metrics';
 import { ATTRIBUTE_KEYS as A, SCOPE_NAME, type CounterName, type HistogramName } from '@x/otel-attributes';
 import { reportFault } from '../../diagnostics.js';
-import type { Destination } from '../../platform/sender/messages.js';
-import { collectNow } from './collect-now.js';
-import { provide } from './globals.js';
-import { PASSIVE, type SignalExport, type Wiring } from './signal-export.js';
+import { inBackground } from '../../platform/timers.js';
+import type { Destination } from '../otlp/destination.js';
+import { collectNow, observeNow } from './collect-now.js';
+import { fromPoints, toPoints, type Point } from './metric-points.js';
+import { PASSIVE, provideFor, sendItems, serializerFor, type SignalExport, type Wiring } from './signal-export.js';
+
+const SERIALIZERS = { protobuf: ProtobufMetricsSerializer, json: JsonMetricsSerializer };
 
 const BRANDED = {
   'mcp.server.requests': 'mcp.requests',
@@ -34,41 +38,49 @@ function brandedViews(namespace: string): ViewOptions[] {
   });
 }
 
-function register(provider: MeterProvider): void {
-  provide('metrics', provider, (value) => metrics.setGlobalMeterProvider(value));
+/** As the specification's `delta` preference has it, a count that can also fall stays cumulative. */
+function preferDelta(type: InstrumentType): AggregationTemporality {
+  const canFall = type === InstrumentType.UP_DOWN_COUNTER || type === InstrumentType.OBSERVABLE_UP_DOWN_COUNTER;
+  return canFall ? AggregationTemporality.CUMULATIVE : AggregationTemporality.DELTA;
 }
 
 /** Registers a meter provider. Without a destination nothing reads it. */
-export function startMetrics({ env, resource, sender }: Wiring, destination: Destination | undefined): SignalExport {
+export function startMetrics(wiring: Wiring, destination: Destination | undefined): SignalExport {
+  const { env, resource } = wiring;
   if (!destination) {
-    register(new MeterProvider({ resource }));
-    return { drain: () => undefined, close: () => metrics.disable() };
+    return { drain: () => undefined, close: provideFor('METRICS', new MeterProvider({ resource }), destination) };
   }
   const { namespace } = env.branding;
-  const reader = new OnDemandReader();
+  const isDelta = env.get('METRICS_TEMPORALITY') === 'delta';
+  const reader = new OnDemandReader(isDelta ? { aggregationTemporalitySelector: preferDelta } : {});
   const provider = new MeterProvider({ resource, readers: [reader], views: namespace ? brandedViews(namespace) : [] });
-  register(provider);
+  const withdraw = provideFor('METRICS', provider, destination);
 
   let sending = 0;
+  const encode = (points: Point[]) =>
+    serializerFor(destination, SERIALIZERS).serializeRequest(fromPoints(resource, points));
   const send = (collected: ResourceMetrics) => {
-    const body = collected.scopeMetrics.length ? ProtobufMetricsSerializer.serializeRequest(collected) : undefined;
-    if (!body) return;
     sending++;
-    sender.send(destination, body, () => sending--);
+    sendItems(wiring, destination, toPoints(collected), encode, () => sending--);
   };
   const flush = () =>
     reader
-      .collect({ timeoutMillis: destination.giveUpMs })
+      .collect({ timeoutMillis: env.get('METRIC_EXPORT_TIMEOUT') })
       .then(({ resourceMetrics }) => send(resourceMetrics))
       .catch(() => reportFault('Collecting metrics'));
-  // Values are cumulative, so a turn that is skipped loses no count.
-  const timer = setInterval(() => sending || void flush(), env.get('METRIC_EXPORT_INTERVAL')).unref();
+  const intervalMs = env.get('METRIC_EXPORT_INTERVAL');
+  let cancelTurn = inBackground(intervalMs, function turn() {
+    cancelTurn = inBackground(intervalMs, turn);
+    // A turn that is skipped collects nothing, so its counts go with the next.
+    if (!sending) void flush();
+  });
   return {
     flush,
+    observe: () => observeNow(provider),
     drain: () => send(collectNow(provider)),
     close() {
-      clearInterval(timer);
-      metrics.disable();
+      cancelTurn();
+      withdraw();
     },
   };
 }

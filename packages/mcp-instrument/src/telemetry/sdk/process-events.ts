@@ -2,9 +2,10 @@ import { ROOT_CONTEXT, type Attributes } from '@opentelemetry/api';
 import { logs, SeverityNumber } from '@opentelemetry/api-logs';
 import { ATTRIBUTE_KEYS as A, EVENT_NAMES, SCOPE_NAME, type EventName } from '@x/otel-attributes';
 import { guard } from '../../diagnostics.js';
+import { SCOPE_VERSION } from '../../sinks/otel/scope.js';
 
-/** 130 and 143 are how a handler of SIGINT or SIGTERM reports an orderly stop. */
-const ORDERLY_CODES = new Set([0, 130, 143]);
+/** 129, 130 and 143 are how a handler of SIGHUP, SIGINT or SIGTERM reports an orderly stop. */
+const ORDERLY_CODES = new Set([0, 129, 130, 143]);
 
 export const isOrderly = (exitCode: number): boolean => ORDERLY_CODES.has(exitCode);
 
@@ -36,6 +37,6 @@ export class ProcessEvents {
     const severityNumber = SeverityNumber[severityText];
     // Under `register`, export starts inside the first HTTP request, whose span is not this event's.
     const record = { eventName, body: eventName, severityText, severityNumber, attributes, context: ROOT_CONTEXT };
-    guard('Emitting a process event', () => logs.getLogger(SCOPE_NAME).emit(record));
+    guard('Emitting a process event', () => logs.getLogger(SCOPE_NAME, SCOPE_VERSION).emit(record));
   }
 }

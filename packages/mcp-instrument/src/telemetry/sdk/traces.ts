@@ -1,5 +1,5 @@
-import { trace, TraceFlags } from '@opentelemetry/api';
-import { ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
+import { TraceFlags } from '@opentelemetry/api';
+import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import {
   AlwaysOffSampler,
   AlwaysOnSampler,
@@ -9,10 +9,11 @@ import {
   type ReadableSpan,
   type Sampler,
 } from '@opentelemetry/sdk-trace';
-import type { Destination } from '../../platform/sender/messages.js';
+import type { Destination } from '../otlp/destination.js';
 import type { Value } from '../settings/table.js';
-import { provide } from './globals.js';
-import { createQueue, PASSIVE, type SignalExport, type Wiring } from './signal-export.js';
+import { createQueue, PASSIVE, provideFor, type SignalExport, type Wiring } from './signal-export.js';
+
+const SERIALIZERS = { protobuf: ProtobufTraceSerializer, json: JsonTraceSerializer };
 
 const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
   always_on: () => new AlwaysOnSampler(),
@@ -26,7 +27,7 @@ const SAMPLERS: Record<Value<'TRACES_SAMPLER'>, (ratio: number) => Sampler> = {
 /** Registers a tracer provider. Without a destination its spans only give ids to log events and handlers. */
 export function startTraces(wiring: Wiring, destination: Destination | undefined): SignalExport {
   const { env, resource } = wiring;
-  const queue = destination && createQueue(wiring, destination, 'BSP', ProtobufTraceSerializer);
+  const queue = destination && createQueue(wiring, destination, 'BSP', SERIALIZERS);
   const processor = {
     ...PASSIVE,
     onStart: () => undefined,
@@ -36,6 +37,5 @@ export function startTraces(wiring: Wiring, destination: Destination | undefined
   };
   const sampler = SAMPLERS[env.get('TRACES_SAMPLER')](env.get('TRACES_SAMPLER_ARG'));
   const provider = new TracerProvider({ resource, sampler, spanProcessors: [processor] });
-  provide('trace', provider, (value) => trace.setGlobalTracerProvider(value));
-  return { drain: () => queue?.drain(), close: () => trace.disable() };
+  return { drain: () => queue?.drain(), close: provideFor('TRACES', provider, destination) };
 }

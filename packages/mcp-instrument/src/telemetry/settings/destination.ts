@@ -1,10 +1,8 @@
 import { warnOnce } from '../../diagnostics.js';
-import type { Destination } from '../../platform/sender/messages.js';
+import type { Destination } from '../otlp/destination.js';
 import type { Environment } from './environment.js';
-import { LONGEST_TIMER_MS } from './kinds.js';
 import type { Signal } from './table.js';
 
-const DEFAULT_ADDRESS = { 'http/protobuf': 'localhost:4318', grpc: 'localhost:4317' };
 const EXPORT_TIMEOUT = {
   TRACES: 'BSP_EXPORT_TIMEOUT',
   LOGS: 'BLRP_EXPORT_TIMEOUT',
@@ -20,9 +18,9 @@ export function readDestination(all: Environment, signal: Signal): Destination |
   if (protocol === 'console') return protocol;
 
   const tls = readTls(env);
-  const url = readUrl(env, DEFAULT_ADDRESS[protocol], Object.values(tls).some(Boolean));
+  const url = readUrl(env, `localhost:${protocol === 'grpc' ? 4317 : 4318}`, Object.values(tls).some(Boolean));
   if (env.broken) return 'broken';
-  if (protocol === 'http/protobuf' && !env.isOverridden('ENDPOINT')) {
+  if (protocol !== 'grpc' && !env.isOverridden('ENDPOINT')) {
     const base = url.pathname.replace(/(\/v1\/(traces|logs|metrics))?\/*$/, '');
     url.pathname = `${base}/v1/${signal.toLowerCase()}`;
   }
@@ -34,8 +32,7 @@ export function readDestination(all: Environment, signal: Signal): Destination |
     headers: env.get('HEADERS') ?? {},
     gzip: readGzip(env),
     tls,
-    timeoutMs: Math.min(Math.ceil(env.get('TIMEOUT') * 1000), LONGEST_TIMER_MS),
-    giveUpMs: env.get(EXPORT_TIMEOUT[signal]),
+    timeoutMs: Math.min(Math.ceil(env.get('TIMEOUT') * 1000), env.get(EXPORT_TIMEOUT[signal])),
   };
 }
 
@@ -66,7 +63,7 @@ function readGzip(env: Environment): boolean {
   const compression = env.get('COMPRESSION');
   if (compression === 'deflate') {
     const variable = env.variable('COMPRESSION');
-    const message = `The JavaScript exporters lack what ${variable} asks for, so they use gzip. Set it to gzip.`;
+    const message = `OTLP has only gzip, which is used in place of what ${variable} asks for. Set it to gzip.`;
     warnOnce('OTEL_MCP_COMPRESSION', message, variable);
   }
   return compression !== 'none';

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { unquote } from '../../platform/environment.js';
+import { readTextFile } from '../../platform/files.js';
 
 /** A kind of value that a variable can hold. */
 export interface Kind<T> {
@@ -16,7 +16,7 @@ export interface CollectorAddress {
 }
 
 /** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function number(expected: string, accepts: (value: number) => boolean): Kind<number> {
   return { expected, parse: (text) => (accepts(Number(text)) ? Number(text) : undefined) };
@@ -90,7 +90,7 @@ export const endpoint: Kind<CollectorAddress> = {
 export const pemFile: Kind<string> = {
   expected: 'the path of a readable PEM file (use an absolute one; ~ is not expanded)',
   parse(path) {
-    const content = readFileSync(path, 'utf8');
+    const content = readTextFile(path);
     return content.includes('-----BEGIN ') ? content : undefined;
   },
 };

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
 import type { Attributes } from '@opentelemetry/api';
 import { ATTR_SERVICE_INSTANCE_ID, ATTR_SERVICE_NAME, ATTR_SERVICE_VERSION } from '@opentelemetry/semantic-conventions';
 import { warnOnce } from '../../diagnostics.js';
+import { readVariable } from '../../platform/environment.js';
+import { findHostPackage, type Manifest } from '../../platform/files.js';
 import type { Environment } from './environment.js';
 import { id } from './kinds.js';
 
@@ -29,10 +28,10 @@ export function readResource(env: Environment): Attributes {
     warnOnce('OTEL_MCP_INVALID_SETTING', `run.id in ${variable} must be ${id.expected}. It is ignored.`, 'run.id');
   }
 
-  const host = env.branding.embedded ? undefined : findHostPackage();
+  const host = findHost(env);
   const attributes = {
     [ATTR_SERVICE_VERSION]: host?.version,
-    [ATTR_SERVICE_INSTANCE_ID]: randomUUID(),
+    [ATTR_SERVICE_INSTANCE_ID]: crypto.randomUUID(),
     ...Object.fromEntries(given),
     [ATTR_SERVICE_NAME]: env.get('SERVICE_NAME') ?? (given.get(ATTR_SERVICE_NAME) || serviceName) ?? host?.name,
     [branded('session.id')]: env.get('SESSION_ID'),
@@ -41,28 +40,10 @@ export function readResource(env: Environment): Attributes {
   return Object.fromEntries(Object.entries(attributes).filter(([, value]) => value));
 }
 
-interface Manifest {
-  name?: string;
-  version?: string;
-}
-
-/** Looks upwards from the entry script. The working directory is no guide: it is the client's. */
-function findHostPackage(): Manifest | undefined {
-  const entry = process.argv[1];
-  if (!entry) return undefined;
-  // A `.bin` link leads into the package that it starts.
-  let path = existsSync(entry) ? realpathSync(entry) : resolve(entry);
-  for (; ; path = dirname(path)) {
-    const manifest = readManifest(path);
-    if (manifest?.name) return manifest;
-    if (path === dirname(path)) return undefined;
-  }
-}
-
-function readManifest(directory: string): Manifest | undefined {
-  try {
-    return JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8')) as Manifest;
-  } catch {
-    return undefined;
-  }
+/** What names the service when nothing else does. */
+function findHost({ branding }: Environment): Manifest | undefined {
+  if (branding.embedded) return undefined;
+  // On Lambda the entry script is the runtime's, and not the host's.
+  const name = readVariable('AWS_LAMBDA_FUNCTION_NAME');
+  return name ? { name, version: readVariable('AWS_LAMBDA_FUNCTION_VERSION') } : findHostPackage();
 }

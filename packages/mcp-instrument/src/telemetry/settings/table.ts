@@ -36,7 +36,7 @@ export const SETTINGS = {
   RESOURCE_ATTRIBUTES: { kind: kinds.attributes },
 
   PROTOCOL: {
-    kind: kinds.oneOf('http/protobuf', 'grpc', 'console'),
+    kind: kinds.oneOf('http/protobuf', 'http/json', 'grpc', 'console'),
     default: 'http/protobuf',
     perSignal: true,
     vital: true,
@@ -63,6 +63,7 @@ export const SETTINGS = {
   BLRP_EXPORT_TIMEOUT: { kind: kinds.count, default: '30000' },
   METRIC_EXPORT_INTERVAL: { kind: kinds.count, default: '60000' },
   METRIC_EXPORT_TIMEOUT: { kind: kinds.count, default: '30000' },
+  METRICS_TEMPORALITY: { kind: kinds.oneOf('cumulative', 'delta'), default: 'cumulative' },
   SHUTDOWN_TIMEOUT_MS: { kind: kinds.count, default: '5000' },
 } as const satisfies Record<string, Setting>;
 

@@ -7,7 +7,7 @@ import { gunzipSync } from 'node:zlib';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from 'protobufjs';
 
-const otlp = loadSync(join(__dirname, 'otlp.proto'));
+export const otlp = loadSync(join(__dirname, 'otlp.proto'));
 const GRPC_SERVICES = {
   traces: 'trace.v1.TraceService',
   logs: 'logs.v1.LogsService',
@@ -18,12 +18,14 @@ export const SIGNALS = ['traces', 'logs', 'metrics'] as const;
 type Signal = (typeof SIGNALS)[number];
 
 interface Options {
-  protocol?: 'http/protobuf' | 'grpc';
+  protocol?: 'http/protobuf' | 'http/json' | 'grpc';
   /** Serves TLS, and asks for a client certificate. */
   tls?: { ca: Buffer; cert: Buffer; key: Buffer };
   /** Anything but acceptance. `text` goes into the reply. */
   answer?: 'error' | 'never' | 'partial';
   text?: string;
+  /** May answer a request itself, and then returns true. Such a request does not count as received. */
+  intercept?(signal: Signal, answer: any): boolean;
 }
 
 const closers: (() => void)[] = [];
@@ -41,7 +43,7 @@ function plain(node: any): any {
 }
 
 /** An OTLP receiver on a free loopback port. It closes after the test. */
-export async function startCollector({ protocol = 'http/protobuf', tls, answer, text = '' }: Options = {}) {
+export async function startCollector({ protocol = 'http/protobuf', tls, answer, text = '', intercept }: Options = {}) {
   const requests: { signal: Signal; path: string; headers: Record<string, any>; body: Buffer }[] = [];
   const partialSuccess = answer === 'partial' ? { rejected: 1, message: text } : undefined;
   const reply = Buffer.from(otlp.lookupType('Reply').encode({ partialSuccess }).finish());
@@ -52,9 +54,10 @@ export async function startCollector({ protocol = 'http/protobuf', tls, answer, 
       const sent = await buffer(request).catch(() => undefined);
       if (!sent) return;
       const signal = SIGNALS.find((name) => path.includes(name))!;
+      if (intercept?.(signal, response)) return;
       requests.push({ signal, path, headers, body: headers['content-encoding'] === 'gzip' ? gunzipSync(sent) : sent });
       if (answer === 'error') response.writeHead(500, text).end(text);
-      else if (answer !== 'never') response.end(reply);
+      else if (answer !== 'never') response.end(protocol === 'http/json' ? '{}' : reply);
     };
     const server = tls ? https.createServer({ ...tls, requestCert: true }, handle) : http.createServer(handle);
     await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -67,6 +70,7 @@ export async function startCollector({ protocol = 'http/protobuf', tls, answer, 
     for (const signal of SIGNALS) {
       const path = `/opentelemetry.proto.collector.${GRPC_SERVICES[signal]}/Export`;
       const handle = (call: any, done: any) => {
+        if (intercept?.(signal, done)) return;
         requests.push({ signal, path, headers: call.metadata.getMap(), body: call.request });
         if (answer === 'error') done({ code: grpc.status.INTERNAL, details: text });
         else if (answer !== 'never') done(null, reply);
@@ -91,7 +95,9 @@ export async function startCollector({ protocol = 'http/protobuf', tls, answer, 
       .filter((request) => request.signal === signal)
       .flatMap(({ body }) => plain(type.toObject(type.decode(body), { longs: Number, bytes: String })).resources)
       .flatMap(({ resource, scopes }) =>
-        scopes.flatMap((scope: any) => scope.records.map((item: any) => ({ ...item, resource: resource.attributes }))),
+        scopes.flatMap((scope: any) =>
+          scope.records.map((item: any) => ({ ...item, scope: scope.scope, resource: resource.attributes })),
+        ),
       );
   }
 

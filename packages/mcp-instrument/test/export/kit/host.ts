@@ -6,6 +6,8 @@ import { createInterface } from 'node:readline';
 export const PACKAGE = join(__dirname, '../../..');
 export const REGISTER = ['--import', '@x/mcp-instrument/register'];
 export const FIXTURE = './test/export/fixtures/server.mjs';
+/** The Node that runs the servers. CI sets it to the newest one for a second run. */
+export const NODE = process.env.HOST_NODE ?? process.execPath;
 
 type Env = Record<string, string | undefined>;
 
@@ -18,8 +20,8 @@ export function script(code: string): string[] {
 }
 
 /** Starts node with only the given variables, and speaks JSON-RPC to it over stdio. */
-export function launch(args: string[], env: Env = {}) {
-  const child = spawn(process.execPath, args, { cwd: PACKAGE, env: { PATH: process.env.PATH, ...env } });
+export function launch(args: string[], env: Env = {}, node = NODE) {
+  const child = spawn(node, args, { cwd: PACKAGE, env: { PATH: process.env.PATH, ...env } });
   children.push(child);
   const output = { stdout: [] as string[], stderr: '' };
   const waiting = new Map<number, (reply: any) => void>();
@@ -43,6 +45,8 @@ export function launch(args: string[], env: Env = {}) {
   }
 
   return {
+    child,
+    output,
     exited,
     request,
     send,
