@@ -359,6 +359,21 @@ importers:
       '@x/registry':
         specifier: workspace:*
         version: link:../registry
+      ajv:
+        specifier: 8.21.0
+        version: 8.21.0
+      ajv-formats:
+        specifier: 3.0.1
+        version: 3.0.1(ajv@8.21.0)
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+      zod-to-json-schema:
+        specifier: 3.25.2
+        version: 3.25.2(zod@4.6.7)
+      zod3:
+        specifier: npm:zod@3.25.76
+        version: zod@3.25.76
 
 packages:
 

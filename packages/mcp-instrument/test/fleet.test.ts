@@ -175,7 +175,9 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
       };
       const steady = (value) =>
         JSON.stringify(value, released).replace(/\b\d{13}(\.\d+)?\b|"(traceId|spanId|argumentsDigest)":"[#\w]+"/g, '_');
-      expect(steady(written)).toBe(steady(stored));
+      // Baselines have moved to other pools, whose format drift's own tests pin.
+      const unmoved = (all) => Object.entries(all).filter(([key]) => !/:drift(?!-reports)/.test(key));
+      expect(steady(unmoved(written))).toBe(steady(unmoved(stored)));
     });
 
     test('is understood', async () => {

@@ -107,6 +107,8 @@ export interface ListingObservation {
   readonly cursor: unknown;
   readonly nextCursor: unknown;
   readonly viewer: Viewer;
+  /** The same object for all requests on one connection. */
+  readonly session: { readonly hasCalledTool: boolean };
   /** Milliseconds since 1970. */
   readonly endedAt: number;
   /** Calls the host's `option` on this request. Gives its answer, empty for none, or `undefined` if it failed. */

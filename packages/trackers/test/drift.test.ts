@@ -1,6 +1,6 @@
 import { createMemoryStore } from '@x/registry';
 import fc from 'fast-check';
-import { trackDrift } from '../src/index.js';
+import { compareDefinitions, compareListings, definitionHash, trackDrift } from '../src/drift/index.js';
 
 const HOUR = 3_600_000;
 const [string, number, integer] = ['string', 'number', 'integer'].map((type) => ({ type }));
@@ -30,6 +30,10 @@ const viaRef = (address) => object({ to: { $ref: '#/$defs/a~1b' } }, [], { $defs
 const nullable = (schema) => ({ anyOf: [schema, { type: 'null' }] });
 const tree = (value) => object({ value, children: { type: 'array', items: { $ref: '#' } } });
 const a = (schema) => object({ a: schema });
+const anyOf = (...branches) => ({ anyOf: branches });
+const tagged = (kind, fields?, required = []) => object({ kind: { const: kind }, ...fields }, ['kind', ...required]);
+const when = (demand) => ({ ...a(number), if: { required: ['b'] }, then: { properties: { a: demand } } });
+const closed = (schema) => ({ ...schema, additionalProperties: false });
 
 test.each([
   ['an optional field comes', object({}), a(string), 'field_added', false, ['input.a']],
@@ -110,6 +114,105 @@ test.each([
     ['input.a'],
   ],
   ['another keyword changes', a({ ...string, format: 'uri' }), a(string), 'unknown', false, ['input.a']],
+  [
+    'a value goes from beside a type',
+    a(anyOf({ const: 'auto' }, { const: 'max' }, number)),
+    a(anyOf({ const: 'auto' }, number)),
+    'type_changed',
+    true,
+    ['input.a'],
+  ],
+  [
+    'one branch of a union requires a field',
+    a(anyOf(tagged('x', { n: number }), tagged('y'))),
+    a(anyOf(tagged('x', { n: number }, ['n']), tagged('y'))),
+    'required_changed',
+    true,
+    ['input.a.n'],
+  ],
+  [
+    'a field goes from one branch of a union',
+    a(anyOf(tagged('x', { n: number }), tagged('y', { n: number }))),
+    a(anyOf(tagged('x'), tagged('y', { n: number }))),
+    'field_removed',
+    true,
+    ['input.a.n'],
+  ],
+  [
+    'a union gains a branch',
+    a(anyOf(tagged('x'), tagged('y'))),
+    a(anyOf(tagged('z', { n: number }, ['n']), tagged('x'), tagged('y'))),
+    'type_changed',
+    false,
+    ['input.a'],
+  ],
+  ['a maximum falls', a({ ...number, maximum: 100 }), a({ ...number, maximum: 10 }), 'unknown', true, ['input.a']],
+  ['a maximum rises', a({ ...number, maximum: 10 }), a({ ...number, maximum: 100 }), 'unknown', false, ['input.a']],
+  [
+    'a bound of draft 4 becomes exclusive',
+    a({ minimum: 0 }),
+    a({ minimum: 0, exclusiveMinimum: true }),
+    'unknown',
+    true,
+    ['input.a'],
+  ],
+  ['a pattern comes', a(string), a({ ...string, pattern: '^a' }), 'unknown', true, ['input.a']],
+  [
+    "a pattern of one's own joins a format",
+    a({ format: 'email' }),
+    a({ format: 'email', pattern: '@corp$' }),
+    'unknown',
+    true,
+    ['input.a'],
+  ],
+  ['a format comes that nobody enforces', a(string), a({ ...string, format: 'path' }), 'unknown', false, ['input.a']],
+  ['an object becomes strict', a(string), { ...a(string), additionalProperties: false }, 'unknown', true, ['input']],
+  ['items get a type', a({ type: 'array' }), a({ type: 'array', items: string }), 'type_changed', true, ['input.a[]']],
+  [
+    'items lose their type',
+    a({ type: 'array', items: string }),
+    a({ type: 'array' }),
+    'type_changed',
+    false,
+    ['input.a[]'],
+  ],
+  [
+    'the values of a map get a type',
+    a({ additionalProperties: {} }),
+    a({ additionalProperties: string }),
+    'type_changed',
+    true,
+    ['input.a.*'],
+  ],
+  [
+    'a map gives one key a type',
+    a({ additionalProperties: true }),
+    a({ properties: { b: string } }),
+    'field_added',
+    true,
+    ['input.a.b'],
+  ],
+  [
+    'fields that match a pattern narrow',
+    { patternProperties: { '^x': number } },
+    { patternProperties: { '^x': integer } },
+    'type_changed',
+    true,
+    ['input.*'],
+  ],
+  [
+    'one field starts to need another',
+    a(string),
+    { ...a(string), dependentRequired: { a: ['b'] } },
+    'unknown',
+    true,
+    ['input'],
+  ],
+  ['a condition demands more', when({ maximum: 9 }), when({ maximum: 3 }), 'unknown', true, ['input']],
+  ['a condition demands less', when({ maximum: 3 }), when({ maximum: 9 }), 'unknown', false, ['input']],
+  ['a value is ruled out', a(string), a({ ...string, not: { const: 'x' } }), 'unknown', true, ['input.a']],
+  ["OpenAPI's nullable goes", a({ ...string, nullable: true }), a(string), 'type_changed', true, ['input.a']],
+  ['a flag has another default', a({ default: true }), a({ default: false }), 'unknown', false, ['input.a']],
   ['two things change', a(string), object({ b: string }), 'multiple', true, ['input.a', 'input.b']],
 ])('when %s', (_, before, after, ...expected) => {
   expect(change(tool(before), tool(after))).toEqual(expected);
@@ -123,6 +226,8 @@ test.each([
   [{ outputSchema: object({ a: string }, ['a']) }, { outputSchema: a(string) }, 'required_changed', true, ['output.a']],
   [{ outputSchema: a(string) }, { outputSchema: a(nullable(string)) }, 'type_changed', true, ['output.a']],
   [{ outputSchema: a(number) }, { outputSchema: a(integer) }, 'type_changed', false, ['output.a']],
+  [{ outputSchema: closed(object({})) }, { outputSchema: closed(a(string)) }, 'field_added', true, ['output.a']],
+  [{ outputSchema: a(string) }, {}, 'field_removed', true, ['output']],
   [{}, { outputSchema: object({ a: string }, ['a']) }, 'field_added', false, ['output']],
 ])('from %j to %j', (before, after, ...expected) => {
   expect(change(tool(object({}), before), tool(object({}), after))).toEqual(expected);
@@ -139,6 +244,16 @@ test.each([
     'the dialect, or keys set to undefined',
     { ...a(string), $schema: 'draft-07' },
     { ...a(string), title: undefined, format: undefined },
+  ],
+  ['a loose object that becomes a plain one', { ...a(string), additionalProperties: {} }, a(string)],
+  ['an enum that gains its type', a({ enum: ['x'] }), a({ ...string, enum: ['x'] })],
+  ['an enum as a union of constants', a({ enum: ['x', 'y'] }), a(anyOf({ const: 'y' }, { const: 'x' }))],
+  ['a range in two parts', a({ ...integer, minimum: 1 }), a(anyOf({ const: 1 }, { ...integer, exclusiveMinimum: 1 }))],
+  ['a default that may be computed', a({ default: 'f81d4fae' }), a({ default: '7dec11d0' })],
+  [
+    'a recursive schema that is written out once more',
+    tree(string),
+    { ...tree(string), properties: { value: string, children: { type: 'array', items: tree(string) } } },
   ],
   ['two ways to allow null', a({ type: ['string', 'null'] }), a(nullable(string))],
 ])('%s is no drift', (_, before, after) => {
@@ -169,13 +284,56 @@ test('any schema is read without error, and is no drift from its own copy with t
   );
 });
 
-test('a schema whose references multiply is compared whole', () => {
+test('references that multiply are followed once', () => {
   const bomb = (leaf) => {
     const level = (n) => object({ a: { $ref: `#/$defs/${n + 1}` }, b: { $ref: `#/$defs/${n + 1}` } });
-    return { ...level(-1), $defs: { ...Array.from({ length: 20 }, (_, n) => level(n)), 20: leaf } };
+    return { ...level(-1), $defs: { ...Array.from({ length: 40 }, (_, n) => level(n)), 40: leaf } };
   };
+  const [type, breaking, paths] = change(tool(bomb(string)), tool(bomb(number)));
+  expect([type, breaking, paths.length]).toEqual(['type_changed', true, 20]);
+});
+
+test('a schema whose unions multiply is compared whole', () => {
+  const bomb = (leaf) => ({
+    allOf: Array.from({ length: 30 }, (_, n) => anyOf(object({ [n]: leaf }), { required: [`${n}`] })),
+  });
+  expect(change(tool(bomb(string)), tool(bomb(string)))).toBeUndefined();
   expect(change(tool(bomb(string)), tool(bomb(number)))).toEqual(['unknown', false, ['input']]);
-  expect(change(tool(a(string)), tool(bomb(number)))).toEqual(['unknown', false, ['input']]);
+});
+
+test('of more than 20 paths, the breaking ones are kept', () => {
+  const fields = (description, z) => object({ ...Array.from({ length: 30 }, () => ({ description })), z });
+  expect(change(tool(fields('old', number)), tool(fields('new', integer)))[2]).toContain('input.z');
+});
+
+test('two listings are compared without a store, breaking changes first', () => {
+  const before = [named('a', 'old'), named('gone'), tool(object({ n: number, s: string }))];
+  const after = [named('a', 'new'), named('b'), tool(object({ n: { ...number, title: 'N' } })), { name: 1 }];
+  expect(compareListings(before, after).map((drift) => `${drift.tool} ${drift.type}`)).toEqual([
+    'gone tool_removed',
+    't multiple',
+    'a description_changed',
+    'b tool_added',
+  ]);
+  expect(compareDefinitions(before[2], after[2])).toMatchObject({
+    previousHash: definitionHash(before[2]),
+    currentHash: definitionHash(after[2]),
+    changes: [
+      { path: 'input.s', type: 'field_removed', breaking: true },
+      { path: 'input.n', type: 'description_changed', breaking: false },
+    ],
+  });
+});
+
+test("a definition's hash does not depend on its layout, nor on a default that may be computed", () => {
+  const layouts = [object({ to: a({ ...string, default: 'x' }) }), viaRef(a({ default: 'y', ...string }))];
+  expect(definitionHash(tool(layouts[0]))).toBe(
+    definitionHash(tool(layouts[1], { execution: { taskSupport: 'forbidden' } })),
+  );
+  expect([definitionHash(tool(layouts[0])), definitionHash({})]).toEqual([
+    expect.stringMatching(/^[0-9a-f]{16}$/),
+    undefined,
+  ]);
 });
 
 test('a definition that is changed in place is noticed', () => {

@@ -26,6 +26,7 @@ export function listingOf(
       capabilities: clientCapabilities,
       sessionId,
     },
+    session: request.session,
     endedAt: Date.now(),
     ask: (option, namer) => askNamer(option, namer, request),
     labelOf: (name) => names.admit('declared', name),

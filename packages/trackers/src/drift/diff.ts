@@ -1,59 +1,29 @@
 import { digestJson } from '../json.js';
-import type { Field, ToolShape } from './shape.js';
-
-/** How a tool's definition changed. */
-export type DriftType =
-  | 'field_added'
-  | 'field_removed'
-  | 'type_changed'
-  | 'required_changed'
-  | 'description_changed'
-  | 'annotations_changed'
-  | 'tool_added'
-  | 'tool_removed'
-  | 'multiple'
-  | 'unknown';
+import { changeAt, MAX_PATHS, type Change, type DriftType, type Side } from './compare/change.js';
+import { compareSchemas } from './compare/schemas.js';
+import { sortedSet } from './schema/graph.js';
+import type { SchemaShape, ToolShape } from './shape.js';
 
 /** A change to one tool. */
 export interface Drift {
   readonly tool: string;
   readonly type: DriftType;
-  /** A tool or field went, the input demands more, or the output promises less. */
+  /** The tool went, or one of its changes is breaking. */
   readonly breaking: boolean;
   /** Absent for a tool that was added. */
   readonly previousHash?: string;
   /** Absent for a tool that was removed. */
   readonly currentHash?: string;
-  /** At most 20. */
+  /** At most 20, sorted. Where there are more, those of breaking changes are kept. */
   readonly paths: readonly string[];
+  /** Each path and kind of change once, breaking ones first. */
+  readonly changes: readonly Omit<Change, 'id'>[];
   /** The same for this change and its reverse, whatever else the tool holds. */
   readonly changeId: string;
 }
 
-interface Change {
-  readonly path: string;
-  readonly type: DriftType;
-  readonly breaking: boolean;
-  readonly between: readonly unknown[];
-}
-
-const MAX_PATHS = 20;
-
-const isInput = ({ path }: Field) => path.startsWith('input');
-
-const lostValue = (before: Field, after: Field): boolean => {
-  const kept = after.values && new Set(after.values);
-  return kept !== undefined && (!before.values || before.values.some((value) => !kept.has(value)));
-};
-
-/** What can differ between two versions of a field, and when the second is the stricter. */
-const ASPECTS: readonly [DriftType, (field: Field) => unknown, ((before: Field, after: Field) => boolean)?][] = [
-  ['type_changed', (field) => field.types, (before, after) => (before.types & ~after.types) !== 0],
-  ['type_changed', (field) => field.values?.join(), lostValue],
-  ['required_changed', (field) => field.required, (_, after) => after.required],
-  ['description_changed', (field) => field.description],
-  ['unknown', (field) => field.rest],
-];
+/** One version of a tool. */
+export type Version = Pick<ToolShape, 'name' | 'hash'>;
 
 const TOOL_ASPECTS = [
   ['description', 'description', 'description_changed'],
@@ -61,25 +31,35 @@ const TOOL_ASPECTS = [
   ['rest', 'execution', 'unknown'],
 ] as const;
 
-/** Describes a tool that came or went. */
-export function presenceDrift({ name, hash }: ToolShape, type: 'tool_added' | 'tool_removed'): Drift {
-  const hashes = type === 'tool_added' ? { currentHash: hash } : { previousHash: hash };
-  return {
-    tool: name,
-    type,
-    breaking: type === 'tool_removed',
-    ...hashes,
-    paths: [],
-    changeId: digestJson('presence'),
-  };
+type ToolAspects = Pick<ToolShape, (typeof TOOL_ASPECTS)[number][0]>;
+
+/** The changes outside a tool's schemas. */
+export const toolChanges = (before: ToolAspects, after: ToolAspects): Change[] =>
+  TOOL_ASPECTS.filter(([key]) => before[key] !== after[key]).map(([key, path, type]) =>
+    changeAt(path, type, false, before[key], after[key]),
+  );
+
+function schemaChanges(side: Side, before: SchemaShape | undefined, after: SchemaShape | undefined): Change[] {
+  if (!before || !after)
+    return before === after ? [] : [changeAt(side, after ? 'field_added' : 'field_removed', false)];
+  const [was, is] = [JSON.stringify(before), JSON.stringify(after)];
+  if (was === is) return [];
+  const changes =
+    typeof before === 'object' && typeof after === 'object' ? compareSchemas(side, before, after) : undefined;
+  return changes ?? [changeAt(side, 'unknown', false, was, is)];
 }
 
-/** Describes the difference between two shapes of one tool. */
-export function diffShapes(before: ToolShape, after: ToolShape): Drift {
-  const changes = diffFields(before.fields, after.fields);
-  for (const [key, path, type] of TOOL_ASPECTS) {
-    if (before[key] !== after[key]) changes.push({ path, type, breaking: false, between: [before[key], after[key]] });
+/** Sums up a tool's changes. With none, there is no drift. */
+export function driftOf(before: Version, after: Version, all: readonly Change[]): Drift | undefined {
+  if (all.length === 0) return undefined;
+  const distinct = new Map<string, Omit<Change, 'id'>>();
+  for (const { path, type, breaking } of all) {
+    const key = `${path} ${type}`;
+    if (!distinct.get(key)?.breaking) distinct.set(key, { path, type, breaking });
   }
+  const changes = [...distinct.values()].sort(
+    (a, b) => Number(b.breaking) - Number(a.breaking) || Number(a.path > b.path) - Number(a.path < b.path),
+  );
   // A change of type or fields brings other keywords with it; those are not a second kind of change.
   const [type = 'unknown', another] = new Set(changes.map((change) => change.type).filter((t) => t !== 'unknown'));
   return {
@@ -88,49 +68,31 @@ export function diffShapes(before: ToolShape, after: ToolShape): Drift {
     breaking: changes.some((change) => change.breaking),
     previousHash: before.hash,
     currentHash: after.hash,
-    paths: [...new Set(changes.map((change) => change.path))].sort().slice(0, MAX_PATHS),
-    changeId: digestJson(changes.map(({ path, between }) => digestJson([path, between.map(digestJson).sort()])).sort()),
+    paths: [...new Set(changes.map((change) => change.path))].slice(0, MAX_PATHS).sort(),
+    changes,
+    changeId: digestJson(sortedSet(all.map((change) => change.id))),
   };
 }
 
-function diffFields(before: readonly Field[], after: readonly Field[]): Change[] {
-  const old = new Map(before.map((field) => [field.path, field]));
-  const current = new Map(after.map((field) => [field.path, field]));
-  const changes: Change[] = [];
-  // A schema that was too large to walk has no fields to compare.
-  const opaque = [...before, ...after].filter((field) => field.opaque).map((field) => field.path);
-  const comparable = (field: Field) => !opaque.some((side) => field.path.startsWith(side));
+/** Describes the difference between two shapes of one tool. Two spellings of the same schema have none. */
+export const diffShapes = (before: ToolShape, after: ToolShape): Drift | undefined =>
+  driftOf(before, after, [
+    ...schemaChanges('input', before.input, after.input),
+    ...schemaChanges('output', before.output, after.output),
+    ...toolChanges(before, after),
+  ]);
 
-  for (const field of after) {
-    const was = old.get(field.path);
-    if (!was) continue;
-    for (const [type, read, isStricter] of comparable(field) ? ASPECTS : ASPECTS.slice(-1)) {
-      const between = [read(was), read(field)];
-      if (between[0] !== between[1])
-        changes.push({
-          path: field.path,
-          type,
-          breaking: !!(isInput(field) ? isStricter?.(was, field) : isStricter?.(field, was)),
-          between,
-        });
-    }
-  }
-  for (const field of outermost(before.filter(comparable), current)) {
-    changes.push({ path: field.path, type: 'field_removed', breaking: true, between: [] });
-  }
-  for (const field of outermost(after.filter(comparable), old)) {
-    changes.push({ path: field.path, type: 'field_added', breaking: field.required && isInput(field), between: [] });
-  }
-  return changes;
-}
-
-/** The fields that `other` lacks, without those inside them. */
-function outermost(fields: readonly Field[], other: ReadonlyMap<string, Field>): Field[] {
-  const missing: Field[] = [];
-  for (const field of fields) {
-    const outer = missing.at(-1)?.path;
-    const inside = outer !== undefined && (field.path.startsWith(`${outer}.`) || field.path.startsWith(`${outer}[`));
-    if (!inside && !other.has(field.path)) missing.push(field);
-  }
-  return missing;
+/** Describes a tool that came or went, or that changed from a definition of which only the hash is left. */
+export function bareDrift(tool: string, previousHash: string | undefined, currentHash: string | undefined): Drift {
+  const type = !previousHash ? 'tool_added' : currentHash ? 'unknown' : 'tool_removed';
+  return {
+    tool,
+    type,
+    breaking: type === 'tool_removed',
+    ...(previousHash && { previousHash }),
+    ...(currentHash && { currentHash }),
+    paths: [],
+    changes: [],
+    changeId: digestJson(type === 'unknown' ? [previousHash, currentHash].sort() : 'presence'),
+  };
 }

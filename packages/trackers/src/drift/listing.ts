@@ -1,44 +1,78 @@
+import { recent } from '@x/registry';
 import { isObject, isText, type JsonObject } from '../json.js';
+import { bareDrift, diffShapes, type Drift } from './diff.js';
+import { sortedSet } from './schema/graph.js';
 import { shapeOf, type ToolShape } from './shape.js';
 
 /** A longer name is no tool's or prompt's. */
 const MAX_NAME_LENGTH = 256;
 
 const MAX_VARIANTS = 4;
-const MAX_DEFINITION_CHARS = 100_000;
-const MAX_REMEMBERED_CHARS = 8_000_000;
+const MAX_REMEMBERED_CHARS = 24_000_000;
+const MAX_DEFINITION_CHARS = 1_000_000;
 
-// Definitions rarely change, and comparing one with a private copy is far cheaper than reducing it again.
-const remembered = new Map<string, { copy: unknown; shape: ToolShape }[]>();
-let rememberedChars = 0;
-
-/** The shapes of the tools in a `tools/list` reply. Of two with one name, the first counts. */
-export function readListing(tools: readonly unknown[]): Map<string, ToolShape> {
-  const shapes = new Map<string, ToolShape>();
-  for (const tool of tools) {
-    if (!isObject(tool) || !isText(tool.name) || tool.name.length > MAX_NAME_LENGTH || shapes.has(tool.name)) continue;
-    const known = remembered.get(tool.name)?.find(({ copy }) => sameJson(tool, copy));
-    shapes.set(tool.name, known?.shape ?? remember(tool, shapeOf(tool.name, tool)));
-  }
-  return shapes;
+interface Variant {
+  readonly copy: unknown;
+  readonly shape: ToolShape;
+  readonly chars: number;
 }
 
-function remember(tool: JsonObject, shape: ToolShape): ToolShape {
+// Definitions rarely change, and comparing one with a private copy is far cheaper than reducing it again.
+const remembered = recent<string, readonly Variant[]>(MAX_REMEMBERED_CHARS);
+
+/** A definition that has a usable name. */
+export type NamedDefinition = JsonObject & { readonly name: string };
+
+export const isNamed = (tool: unknown): tool is NamedDefinition =>
+  isObject(tool) && isText(tool.name) && tool.name.length <= MAX_NAME_LENGTH;
+
+function rememberedShape(tool: NamedDefinition): ToolShape {
+  const variants = remembered.get(tool.name) ?? [];
+  for (const known of variants) if (sameJson(tool, known.copy)) return known.shape;
+  const shape = shapeOf(tool.name, tool);
   let text;
   try {
     text = JSON.stringify(tool);
   } catch {
     return shape; // Cyclic, or too deep to copy.
   }
-  if (text.length > MAX_DEFINITION_CHARS) return shape;
-  rememberedChars += text.length + 100 * (shape.fields.length + 5);
-  if (rememberedChars > MAX_REMEMBERED_CHARS) {
-    remembered.clear();
-    rememberedChars = 0;
-  }
-  const older = remembered.get(shape.name)?.slice(0, MAX_VARIANTS - 1) ?? [];
-  remembered.set(shape.name, [{ copy: JSON.parse(text), shape }, ...older]);
+  const chars = text.length + JSON.stringify(shape).length;
+  if (chars > MAX_DEFINITION_CHARS) return shape;
+  const kept = [{ copy: JSON.parse(text) as unknown, shape, chars }, ...variants.slice(0, MAX_VARIANTS - 1)];
+  remembered.set(shape.name, kept, { size: kept.reduce((sum, variant) => sum + variant.chars, 0) });
   return shape;
+}
+
+/** The shapes of the tools in a `tools/list` reply. Of two with one name, the first counts. */
+export function readListing(tools: readonly unknown[]): Map<string, ToolShape> {
+  const shapes = new Map<string, ToolShape>();
+  for (const tool of tools) {
+    if (isNamed(tool) && !shapes.has(tool.name)) shapes.set(tool.name, rememberedShape(tool));
+  }
+  return shapes;
+}
+
+const shapeIfNamed = (tool: unknown) => (isNamed(tool) ? rememberedShape(tool) : undefined);
+
+/** The hash that findings give for a definition, or `undefined` if it has no name. It is cheap for a recent one. */
+export const definitionHash = (tool: unknown): string | undefined => shapeIfNamed(tool)?.hash;
+
+function diff(before: ToolShape | undefined, after: ToolShape | undefined): Drift | undefined {
+  if (before && after) return before.hash === after.hash ? undefined : diffShapes(before, after);
+  const only = before ?? after;
+  return only && bareDrift(only.name, before?.hash, after?.hash);
+}
+
+/** What changed between two definitions of one tool, if anything. `undefined` stands for a tool that is not listed. */
+export const compareDefinitions = (before: unknown, after: unknown): Drift | undefined =>
+  diff(shapeIfNamed(before), shapeIfNamed(after));
+
+/** What changed between two whole listings: the breaking changes first, and otherwise by the tool's name. */
+export function compareListings(before: readonly unknown[], after: readonly unknown[]): Drift[] {
+  const [was, is] = [readListing(before), readListing(after)];
+  return sortedSet([...was.keys(), ...is.keys()])
+    .flatMap((name) => diff(was.get(name), is.get(name)) ?? [])
+    .sort((a, b) => Number(b.breaking) - Number(a.breaking));
 }
 
 /** Whether `live`, which may hold keys set to `undefined`, equals a parsed copy. */
@@ -53,7 +87,8 @@ function sameJson(live: unknown, copy: unknown): boolean {
   for (const key in live) {
     const value = (live as JsonObject)[key];
     if (value === undefined) continue;
-    if (!sameJson(value, (copy as JsonObject)[key])) return false;
+    const copied = (copy as JsonObject)[key];
+    if (value !== copied && !sameJson(value, copied)) return false;
     keys++;
   }
   return keys === Object.keys(copy).length;

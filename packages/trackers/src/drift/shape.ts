@@ -1,86 +1,59 @@
-import { digestJson, isArrayOf, isNumber, isObject, isText, type JsonObject } from '../json.js';
-import { facetOf, type Walk } from './facet.js';
+import { digestJson, isObject, isText, type JsonObject } from '../json.js';
+import { isGraph, type Graph } from './schema/graph.js';
+import { readSchema } from './schema/read.js';
 
-/** One value in a tool's input or output. It holds names, numbers and digests only, so it may be stored. */
-export interface Field {
-  readonly path: string;
-  readonly types: number;
-  readonly required: boolean;
-  readonly values?: readonly string[];
-  readonly description?: string;
-  readonly rest?: string;
-  /** The schema was too large to walk, and `rest` stands for all of it. */
-  readonly opaque?: true;
-}
+/** A schema's graph, or only a digest where the schema is too complex to have one. */
+export type SchemaShape = Graph | string;
 
-/** A tool definition reduced to what is compared. */
+/** A tool definition reduced to what is compared. It holds names, numbers and digests only, so it may be stored. */
 export interface ToolShape {
   readonly name: string;
   readonly hash: string;
   readonly description: string;
   readonly annotations: string;
+  /** A digest of `execution`. */
   readonly rest: string;
-  /** Each field comes right before those inside it. */
-  readonly fields: readonly Field[];
+  readonly input: SchemaShape;
+  readonly output?: SchemaShape | undefined;
 }
 
-const MAX_STEPS = 4000;
-const MAX_DEPTH = 24;
+const NO_ARGUMENTS = { type: 'object' };
 
-const sortedSet = (items: readonly string[]) => [...new Set(items)].sort();
-const digestSet = (items: readonly string[]) => (items.length > 0 ? digestJson(sortedSet(items)) : undefined);
+const inKeyOrder = (key: string, value: unknown) => {
+  if (key === 'default' && !isObject(value)) return null; // It may be computed for each listing.
+  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+};
+
+function wholeDigest(schema: unknown): string {
+  try {
+    return digestJson(JSON.stringify(schema, inKeyOrder));
+  } catch {
+    return digestJson(schema); // Cyclic, or too deep to serialise.
+  }
+}
+
+const schemaShape = (schema: unknown): SchemaShape => readSchema(schema) ?? wholeDigest(schema);
 
 /** Reduces a definition to its shape. Order, the dialect and how `$ref` lays a schema out make no difference. */
 export function shapeOf(name: string, tool: JsonObject): ToolShape {
-  const shape = {
+  const { taskSupport, ...execution } = isObject(tool.execution) ? tool.execution : ({} as JsonObject);
+  const text = JSON.stringify({
+    name,
     description: digestJson([tool.description, tool.title]),
     annotations: digestJson(tool.annotations ?? {}),
-    rest: digestJson(tool.execution ?? {}),
-    fields: [...fieldsOf('input', tool.inputSchema), ...fieldsOf('output', tool.outputSchema)],
-  };
-  return {
-    name,
-    hash: digestJson([shape.description, shape.annotations, shape.rest, shape.fields.map(digestJson)]),
-    ...shape,
-  };
+    // Some SDKs spell out the default.
+    rest: digestJson({ ...execution, taskSupport: taskSupport === 'forbidden' ? undefined : taskSupport }),
+    input: schemaShape(tool.inputSchema ?? NO_ARGUMENTS),
+    output: isObject(tool.outputSchema) ? schemaShape(tool.outputSchema) : undefined,
+  });
+  // Parsed, it is exactly what a store would give back, and shares no string with the listing.
+  return { ...(JSON.parse(text) as Omit<ToolShape, 'hash'>), hash: digestJson(text) };
 }
 
-function fieldsOf(side: string, root: unknown): Field[] {
-  if (root === undefined) return [];
-  const fields: Field[] = [];
-  const walk: Walk = { root, budget: MAX_STEPS };
-
-  function visit(path: string, schemas: unknown[], required: boolean, above: ReadonlySet<unknown>, depth: number) {
-    const seen = new Set(above);
-    const facet = facetOf(schemas, walk, above, seen);
-    const values = facet.values && sortedSet(facet.values);
-    const rest = digestSet(depth < MAX_DEPTH ? facet.rest : [digestJson(schemas)]);
-    fields.push({ path, types: facet.types, required, values, description: digestSet(facet.notes), rest });
-    if (depth >= MAX_DEPTH) return;
-
-    const needed = new Set(facet.required);
-    const children = new Map<string, unknown[]>();
-    for (const [segment, schema] of facet.children) {
-      if (children.get(segment)?.push(schema) === undefined) children.set(segment, [schema]);
-    }
-    for (const segment of sortedSet([...children.keys(), ...needed])) {
-      if (walk.budget-- <= 0) return;
-      visit(path + segment, children.get(segment) ?? [true], needed.has(segment), seen, depth + 1);
-    }
-  }
-
-  visit(side, [root], false, new Set(), 0);
-  // Where the walk was cut, fields would seem to come and go as the cut moves. Such a schema is compared whole.
-  return walk.budget < 0 ? [{ path: side, types: 0, required: false, rest: digestJson(root), opaque: true }] : fields;
-}
-
-const isField = (value: unknown): value is Field =>
-  isObject(value) &&
-  isText(value.path) &&
-  isNumber(value.types) &&
-  (value.values === undefined || isArrayOf(value.values, isText));
+const isSchemaShape = (value: unknown) => isText(value) || isGraph(value);
 
 export const isToolShape = (value: unknown): value is ToolShape =>
   isObject(value) &&
   [value.name, value.hash, value.description, value.annotations, value.rest].every(isText) &&
-  isArrayOf(value.fields, isField);
+  isSchemaShape(value.input) &&
+  (value.output === undefined || isSchemaShape(value.output));

@@ -1,9 +1,9 @@
 import { andThen, check } from '@x/registry';
 import { isObject } from '../json.js';
-import type { Namer, Viewer } from '../observation.js';
+import type { ListingObservation, Namer, Viewer } from '../observation.js';
 import type { Found, Tracker } from '../tracker.js';
 import type { Drift } from './diff.js';
-import { trackDrift } from './track.js';
+import { trackDrift, type SeenListing, type SessionMemory } from './track.js';
 
 /** How tool listings are compared. */
 export interface DriftOptions {
@@ -14,7 +14,7 @@ export interface DriftOptions {
 }
 
 /** A tool's definition has changed. */
-export interface DriftFinding extends Omit<Drift, 'changeId'> {
+export interface DriftFinding extends Omit<Drift, 'changeId' | 'changes'> {
   readonly kind: 'drift';
 }
 
@@ -29,6 +29,34 @@ const viewOf = ({ era, subject, scopes, capabilities }: Viewer, tenant: string):
   tenant,
 ];
 
+/** What this process remembers of one server or client. */
+interface Local {
+  /** When it first served a listing. */
+  readonly started: number;
+  readonly sessions: WeakMap<object, SessionMemory>;
+}
+
+function seenListing(listing: ListingObservation, tenant: string, { started, sessions }: Local): SeenListing {
+  const { namespace, tools, viewer, session } = listing;
+  // Only a missing cursor marks the first or last page. An empty one is a cursor like any other.
+  const page = {
+    cursor: listing.cursor ?? undefined,
+    nextCursor: listing.nextCursor ?? undefined,
+    sessionId: viewer.sessionId,
+  };
+  const memory = sessions.get(session) ?? {};
+  sessions.set(session, memory);
+  return {
+    namespace,
+    view: viewOf(viewer, tenant),
+    tools,
+    complete: page.cursor === undefined && page.nextCursor === undefined,
+    page,
+    cohort: viewer.subject && { view: viewOf({ ...viewer, subject: undefined }, tenant), started },
+    session: { hasCalledTool: session.hasCalledTool, memory },
+  };
+}
+
 /** Compares each listing of tools with the last one. */
 export const driftTracker = {
   option: { name: 'schemaDrift', checks: { maxTrackedTools: check.integer(1), scope: check.callback } } as const,
@@ -39,8 +67,9 @@ export const driftTracker = {
     const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
     // Where the host's `scope` has failed, different tenants' tools would be compared.
     if (tenant === undefined) return undefined;
-    const { namespace, tools, viewer, cursor, nextCursor, endedAt } = listing;
-    const seen = { namespace, view: viewOf(viewer, tenant), tools, complete: !cursor && !nextCursor };
+    const { endedAt } = listing;
+    const local = state.local('drift', (): Local => ({ started: endedAt, sessions: new WeakMap() }));
+    const seen = seenListing(listing, tenant, local);
     return andThen(trackDrift(state.store, seen, endedAt, maxTrackedTools), (drifts) =>
       drifts.map(({ tool, type, breaking, previousHash, currentHash, paths }): DriftFinding => {
         return { kind: 'drift', tool: listing.labelOf(tool), type, breaking, previousHash, currentHash, paths };

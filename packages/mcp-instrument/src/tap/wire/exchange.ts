@@ -42,6 +42,7 @@ export type TargetKind = 'tool' | 'prompt';
 export interface WireRequest {
   readonly side: Side;
   readonly transport: TransportTraits;
+  readonly session: { readonly hasCalledTool: boolean };
   readonly id: string | number;
   readonly method: string;
   /** The method is a standard one or has a handler here. */

@@ -29,10 +29,12 @@ export function readRequest(
   const { name } = params;
   const targetKind = traits?.target;
   const target = targetKind && typeof name === 'string' && name.length <= MAX_NAME_LENGTH ? name : undefined;
+  if (targetKind === 'tool') session.hasCalledTool = true;
   return {
     side,
     // A custom transport shows that it is HTTP only by handing over headers.
     transport: headers && transport.kind !== 'http' ? HTTP : transport,
+    session,
     id,
     method,
     methodKnown: traits !== undefined || (side === 'server' && insider?.handles(method) === true),

@@ -21,6 +21,8 @@ export interface Insider {
 
 /** What the two ends of one connection have said about themselves, in either protocol era. */
 export class Session {
+  /** From then on, a listing may show tools that this session has switched on or off. */
+  hasCalledTool = false;
   #agreedVersion: string | undefined;
   #serverName: string | undefined;
   #clientCapabilities: unknown;

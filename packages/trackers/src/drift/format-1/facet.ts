@@ -1,17 +1,22 @@
-import { digestJson, isObject, isText, type JsonObject } from '../json.js';
+// How version 0.1 read one schema. Its digests are in users' stores, so what this file computes must not change.
+import { digestJson, isObject, isText, type JsonObject } from '../../json.js';
+import { resolve } from '../schema/expand.js';
+import { sortedSet } from '../schema/graph.js';
+import { listOf } from '../schema/keywords.js';
 
 /** JSON Schema's types as bits, so that narrowing is a lost bit. Every integer is also a number. */
 const TYPE_BITS = new Map(
   Object.entries({ null: 1, boolean: 2, integer: 4, number: 12, string: 16, array: 32, object: 64 }),
 );
-const ANY = 127;
+export const ANY = 127;
 const NULL = 1;
-const OBJECT = 64;
+export const ARRAY = 32;
+export const OBJECT = 64;
 
 /** What a schema says about one value, with `$ref`, `allOf`, `anyOf` and `oneOf` folded in. */
 export interface Facet {
   readonly types: number;
-  /** Digests of the allowed values, if they are listed. */
+  /** Sorted digests of the allowed values, if they are listed. */
   readonly values: readonly string[] | undefined;
   readonly required: readonly string[];
   /** The schemas of the values inside, each under its path segment. */
@@ -27,6 +32,8 @@ export interface Walk {
   readonly root: unknown;
   /** How many more steps may be taken: references can make a small document huge. */
   budget: number;
+  /** The digests of each enum that was read, since many fields may refer to one. */
+  readonly enums: Map<unknown, readonly string[]>;
 }
 
 const OPEN: Facet = { types: ANY, values: undefined, required: [], children: [], notes: [], rest: [] };
@@ -36,8 +43,6 @@ const NOT_REST = new Set([
   ...['type', 'enum', 'const', 'required', 'properties', 'items', 'prefixItems', 'description', 'title'],
   ...['$ref', 'allOf', 'anyOf', 'oneOf', '$defs', 'definitions', '$schema', '$id', '$comment'],
 ]);
-
-const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
 /** The path segment of a property. */
 const segmentOf = (name: string): string =>
@@ -60,7 +65,7 @@ export function facetOf(
     }
     seen.add(schema);
     open.add(schema);
-    const parts = [ownFacet(schema), ...listOf(schema.allOf).map(read)];
+    const parts = [ownFacet(schema, walk), ...listOf(schema.allOf).map(read)];
     if (isText(schema.$ref)) {
       const target = resolve(walk.root, schema.$ref);
       parts.push(target === undefined ? { ...OPEN, rest: [digestJson(schema.$ref)] } : read(target));
@@ -74,23 +79,10 @@ export function facetOf(
   return union(schemas.map(read));
 }
 
-/** Undoes percent-encoding, and leaves a malformed escape as it is. */
-const unescape = (part: string) => new URLSearchParams(`=${part.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
-
-function resolve(root: unknown, ref: string): unknown {
-  if (ref !== '#' && !ref.startsWith('#/')) return undefined;
-  let target = root;
-  for (const part of ref.split('/').slice(1)) {
-    const key = unescape(part).replaceAll('~1', '/').replaceAll('~0', '~');
-    if (typeof target !== 'object' || target === null || !Object.hasOwn(target, key)) return undefined;
-    target = (target as JsonObject)[key];
-  }
-  return target;
-}
-
-function ownFacet(schema: JsonObject): Facet {
+function ownFacet(schema: JsonObject, { enums }: Walk): Facet {
   const { type, items, properties, additionalProperties, description, title } = schema;
   const values = schema.const !== undefined ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : undefined;
+  if (values && !enums.has(values)) enums.set(values, sortedSet(values.map(digestJson)));
   const children = Object.entries(isObject(properties) ? properties : {})
     .filter(([, child]) => child !== undefined)
     .map(([name, child]): [string, unknown] => [segmentOf(name), child]);
@@ -103,7 +95,7 @@ function ownFacet(schema: JsonObject): Facet {
   return {
     types:
       type === undefined ? ANY : [type].flat().reduce((bits: number, t) => bits | (TYPE_BITS.get(t as string) ?? 0), 0),
-    values: values?.map(digestJson),
+    values: enums.get(values),
     required: listOf(schema.required).filter(isText).map(segmentOf),
     children,
     notes: (description ?? title) === undefined ? [] : [digestJson([description, title])],
@@ -128,7 +120,7 @@ function intersection(facets: readonly Facet[]): Facet {
   return {
     ...pooled(facets),
     types: facets.reduce((bits, facet) => bits & facet.types, ANY),
-    values: listed.length > 0 ? common(listed) : undefined,
+    values: listed.length > 1 ? common(listed) : listed[0],
     required: facets.flatMap((facet) => facet.required),
   };
 }
@@ -137,6 +129,8 @@ function union(facets: readonly Facet[]): Facet {
   if (facets.length === 1) return facets[0] ?? OPEN;
   // A branch that only adds null leaves the list of values in force.
   const listed = facets.every((facet) => facet.values !== undefined || facet.types === NULL);
+  const lists = facets.flatMap((facet) => (facet.values ? [facet.values] : []));
+  const values = lists.length === 1 ? lists[0] : sortedSet(lists.flat());
   const objects = facets.filter((facet) => facet.types & OBJECT);
   const { children, notes, rest } = pooled(facets);
   // Pooling hides which branch of a union holds or requires a field, so each branch leaves a digest of that.
@@ -147,7 +141,7 @@ function union(facets: readonly Facet[]): Facet {
   ]);
   return {
     types: facets.reduce((bits, facet) => bits | facet.types, 0),
-    values: listed ? facets.flatMap((facet) => facet.values ?? []) : undefined,
+    values: listed ? values : undefined,
     required: common(objects.map((facet) => facet.required)),
     children,
     notes,
