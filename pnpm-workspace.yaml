@@ -10,5 +10,6 @@ overrides:
 
 ignoredBuiltDependencies:
   - '@parcel/watcher'
+  - esbuild
   - protobufjs
   - unrs-resolver

@@ -27,7 +27,7 @@ const ERROR_RECORDINGS = ['type', 'normalized', 'full'] as const;
 const ALL_TRACKERS: readonly Tracker[] = TRACKERS;
 
 /** Made once, because a stateless host resolves its options for every request. */
-const WITH_DEFAULTS = ALL_TRACKERS.map((tracker) => ({ tracker, settings: tracker.configure(NO_OPTIONS) }));
+const WITH_DEFAULTS = ALL_TRACKERS.map((tracker) => ({ tracker, settings: settingsOf(tracker, undefined) }));
 
 function switchable(checks: Readonly<Record<string, Check>>): Check {
   const settings = check.members({ enabled: check.flag, ...checks });
@@ -51,10 +51,16 @@ const checkOptions: (options: unknown, path: string) => asserts options is Instr
   assumeSingleSession: check.flag,
   fingerprinting: switchable({ classifiers: check.listOf(classifier), stackFrames: check.integer(0) }),
   ...Object.fromEntries(
-    ALL_TRACKERS.flatMap(({ option }) => (option ? [[option.name, switchable(option.checks)]] : [])),
+    ALL_TRACKERS.flatMap(({ option }) =>
+      option ? [[option.name, 'check' in option ? option.check : switchable(option.checks)]] : [],
+    ),
   ),
+  unflaggedFailures: check.flag,
+  isFailure: check.callback,
+  onFinding: check.callback,
   errorRecording: check.oneOf(...ERROR_RECORDINGS),
-  capture: check.members({ arguments: check.flag, results: check.flag, resourceUris: check.flag }),
+  capture: check.members({ arguments: check.flag, results: check.flag, resourceUris: check.flag, caller: check.flag }),
+  redact: check.callback,
   traceParent: check.oneOf('http', 'meta'),
   loggerProvider: check.having('an OpenTelemetry logger provider', 'getLogger'),
 });
@@ -65,13 +71,20 @@ function optionsIfOn<Options extends object>(option: Switchable<Options> = true)
   return option.enabled === false ? undefined : option;
 }
 
+/** A tracker's settings for what the host gave as its option, or `undefined` if it is off. */
+function settingsOf(tracker: Tracker, given: unknown): unknown {
+  if (tracker.option && 'check' in tracker.option) return tracker.configure(given);
+  const options = optionsIfOn(given as Switchable<object> | undefined);
+  return options && tracker.configure(options);
+}
+
 function configureTrackers(options: InstrumentOptions, fingerprints: boolean): ConfiguredTracker[] {
   const on: ConfiguredTracker[] = [];
   for (const byDefault of WITH_DEFAULTS) {
     const { tracker } = byDefault;
-    const given = optionsIfOn(tracker.option && (options as Record<string, Switchable<object>>)[tracker.option.name]);
-    if (!given || (tracker.needsFingerprints && !fingerprints)) continue;
-    on.push(given === NO_OPTIONS ? byDefault : { tracker, settings: tracker.configure(given) });
+    const given = tracker.option && (options as Record<string, unknown>)[tracker.option.name];
+    const configured = given === undefined ? byDefault : { tracker, settings: settingsOf(tracker, given) };
+    if (configured.settings !== undefined && (fingerprints || !tracker.needsFingerprints)) on.push(configured);
   }
   return on;
 }

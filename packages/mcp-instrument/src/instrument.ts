@@ -1,3 +1,4 @@
+import { check } from '@x/registry';
 import type { ObservationState, ThrashSummary } from '@x/trackers';
 import { resolveConfig, type Config } from './config.js';
 import { guard } from './diagnostics.js';
@@ -5,8 +6,10 @@ import { Monitor } from './monitor.js';
 import type { InstrumentOptions } from './options.js';
 import type { Side } from './record.js';
 import { EndpointTap } from './tap/sdk/endpoint-tap.js';
-import { serverNameOf } from './tap/sdk/private-members.js';
-import { isEndpoint, type Endpoint, type Transport } from './tap/sdk/public-members.js';
+import { serverInfoOf } from './tap/sdk/private-members.js';
+import { isEndpoint, isTransport, type Endpoint, type Transport } from './tap/sdk/public-members.js';
+import { tapBareTransport } from './tap/sdk/transport-tap.js';
+import { OWN_MONITOR } from './tap/sdk/transport.js';
 
 /** What instrumenting adds to a server or client. Under an `instanceKey`, both cover all that share the key. */
 export interface Instrumented {
@@ -53,6 +56,10 @@ function instrument<T extends object>(target: T, role: Side, options: unknown): 
     throw new TypeError(`${role} must be ${expected} from an MCP TypeScript SDK.`);
   }
   const { monitor } = install(target, endpoint, role, () => resolveConfig(options), false);
+  return withReaders(target, monitor);
+}
+
+function withReaders<T extends object>(target: T, monitor: Monitor): T & Instrumented {
   const instrumented = target as T & Instrumented;
   instrumented.getThrashSummary = () => monitor.thrashSummary();
   instrumented.getObservationState = () => monitor.observationState();
@@ -76,13 +83,35 @@ export function instrumentMcpClient<T extends object>(client: T, options: Instru
   return instrument(client, 'client', options);
 }
 
+/**
+ * The same for a transport whose owner is no SDK object, such as the Vercel AI SDK's client. Call it before the owner
+ * connects. Only messages are seen, so a thrown error needs `recordError`.
+ * @throws TypeError for a wrong option, or an object that is no transport.
+ */
+export function instrumentMcpTransport<T extends object>(
+  transport: T,
+  options: InstrumentOptions & { role: 'server' | 'client' },
+): T & Instrumented {
+  if (!isTransport(transport)) throw new TypeError('transport must be an MCP transport, with start, send and close.');
+  const { role, ...rest } = { ...options };
+  check.oneOf('server', 'client')(role, 'options.role');
+  const marked = transport as T & { [OWN_MONITOR]?: Monitor };
+  if (!marked[OWN_MONITOR]) {
+    const observer = new Monitor(resolveConfig(rest), role);
+    Object.defineProperty(transport, OWN_MONITOR, { value: observer });
+    if (rest.enabled !== false) tapBareTransport(transport, { role, observer });
+    return withReaders(transport, observer);
+  }
+  return withReaders(transport, marked[OWN_MONITOR]);
+}
+
 /** For `register`: instruments a server that is about to connect, unless the host has. */
 export function instrumentAtConnect(server: object, options: InstrumentOptions, transport?: object): void {
   guard('Instrumenting a server', () => {
     const endpoint = endpointOf(server, 'server');
     if (!endpoint) return;
     const isNew = !endpoint[INSTALLATION];
-    const { tap } = install(server, endpoint, 'server', () => resolveConfig(options, serverNameOf(endpoint)), true);
+    const { tap } = install(server, endpoint, 'server', () => resolveConfig(options, serverInfoOf(endpoint)?.name), true);
     // `connect` is running already, so the wrapper that `install` has just put on it misses this call.
     if (isNew && transport) tap?.watch(transport as Transport);
   });

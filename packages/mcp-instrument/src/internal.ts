@@ -12,6 +12,6 @@ export { Connection, CONNECTION_CLOSED } from './tap/wire/connection.js';
 export type { Envelope, Message } from './tap/wire/exchange.js';
 export { isStream } from './tap/wire/methods.js';
 export type { OpenRequest } from './tap/wire/open-request.js';
-export { unsent } from './tap/wire/read-reply.js';
+export { unsent } from './tap/wire/no-reply.js';
 export type { Telemetry } from './telemetry/handle.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';

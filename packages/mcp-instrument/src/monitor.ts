@@ -1,7 +1,7 @@
 import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
 import { createRegistry, type EvictionReason, type Registry } from '@x/registry';
 import { observationStateOf, thrashSummaryOf } from '@x/trackers';
-import type { IntegrityReason, ObservationState, ThrashSummary, TrackerState } from '@x/trackers';
+import type { IntegrityReason, ObservationState, ThrashSummary } from '@x/trackers';
 import { Analyser } from './analyse/analyser.js';
 import { Instance } from './analyse/instance.js';
 import { noteKeylessServer } from './analyse/keyless.js';
@@ -12,8 +12,9 @@ import { guard, warnOnce } from './diagnostics.js';
 import { MonitoredRequest } from './monitored-request.js';
 import { processState } from './process-state.js';
 import type { Notice, Side } from './record.js';
+import { FindingSink } from './sinks/on-finding.js';
 import type { Instruments } from './sinks/otel/instruments.js';
-import { measureSession } from './sinks/otel/metrics.js';
+import { countSession, measureSession } from './sinks/otel/metrics.js';
 import { signalNotice } from './sinks/otel/notice.js';
 import { currentProviders, type Providers } from './sinks/otel/providers.js';
 import type { Catalog } from './tap/wire/catalog.js';
@@ -50,7 +51,7 @@ export class Monitor implements Observer {
   }
 
   catalogOf(side: Side, serverName: string | undefined): Catalog {
-    return this.#instance().catalogOf(side === 'client' ? serverName : undefined);
+    return this.#instance().catalogOf({ side, serverName });
   }
 
   begin(request: WireRequest): Observed {
@@ -63,25 +64,34 @@ export class Monitor implements Observer {
     return new MonitoredRequest(analyser, providers, this.#config.options);
   }
 
-  sessionEnded(transport: TransportTraits, protocolVersion: string | undefined, durationMs: number): void {
-    const instruments = this.#instruments();
-    if (!instruments) return;
-    const connection = connectionFacts(transport, protocolVersion, namesFor(currentProviders()));
-    guard('The meter provider', () => measureSession(instruments, { side: this.#role, connection, durationMs }));
+  sessionStarted(transport: TransportTraits): ReturnType<Observer['sessionStarted']> {
+    const side = this.#role;
+    const counting = side === 'server' ? this.#instruments() : undefined;
+    if (counting) countSession(counting, transport.kind, 1);
+    return (protocolVersion, durationMs) => {
+      if (counting) countSession(counting, transport.kind, -1);
+      const instruments = this.#instruments();
+      if (!instruments) return;
+      const connection = connectionFacts(transport, protocolVersion, namesFor(currentProviders()));
+      guard('The meter provider', () => measureSession(instruments, { side, connection, durationMs }));
+    };
   }
 
   /** Gives the sinks a finding that belongs to no request. */
   notice(notice: Notice): void {
     guard('Recording a finding', () => signalNotice(notice, currentProviders(), this.#config.options));
     for (const sink of processState.sinks) guard('Recording a finding', () => sink.notice?.(notice));
+    const { onFinding } = this.#config.options;
+    if (onFinding) new FindingSink(onFinding).notice(notice);
   }
 
   thrashSummary(): ThrashSummary {
-    return thrashSummaryOf(this.#peek(), Date.now());
+    return thrashSummaryOf(this.#peek().trackerState(undefined), Date.now());
   }
 
   observationState(): ObservationState {
-    const state = this.#peek();
+    const instance = this.#peek();
+    const state = instance.trackerState(this.#config.options.store);
     const { tracer, logger = this.#config.options.loggerProvider } = currentProviders();
     const exporting = processState.exporters?.health();
     const reasons = new Set<IntegrityReason>();
@@ -89,7 +99,8 @@ export class Monitor implements Observer {
     if (exporting === 'failing') reasons.add('export_failing');
     const trouble = state.store.trouble();
     if (trouble) reasons.add(trouble);
-    if (this.#keyed?.registry.wasPushedOut(this.#keyed.key)) reasons.add('state_evicted');
+    if (instance.lostTasks || this.#keyed?.registry.wasPushedOut(this.#keyed.key)) reasons.add('state_evicted');
+    if (processState.sdkUnsupported) reasons.add('sdk_unsupported');
     return observationStateOf(state, [...reasons], exporting === 'ok');
   }
 
@@ -100,10 +111,10 @@ export class Monitor implements Observer {
       : (this.#own ??= newInstance());
   }
 
-  /** Gives the trackers' state without renewing its key. */
-  #peek(): TrackerState {
+  /** Gives the state without renewing its key. */
+  #peek(): Instance {
     const instance = (this.#keyed ? this.#keyed.registry.peek(this.#keyed.key) : this.#own) as Instance | undefined;
-    return (instance ?? newInstance()).trackerState(this.#config.options.store);
+    return instance ?? newInstance();
   }
 
   #instruments(): Instruments | undefined {

@@ -3,6 +3,8 @@ import type { Analyser } from './analyse/analyser.js';
 import { Delivery } from './delivery.js';
 import { guard, reportFault } from './diagnostics.js';
 import type { InstrumentOptions } from './options.js';
+import { RUNNING_CALL, runAsCall } from './running-call.js';
+import { FindingSink } from './sinks/on-finding.js';
 import { carrierOf } from './sinks/otel/parent.js';
 import type { Providers } from './sinks/otel/providers.js';
 import { RequestSignals } from './sinks/otel/request-signals.js';
@@ -12,21 +14,27 @@ import type { Ending, Observed } from './tap/wire/exchange.js';
 export class MonitoredRequest implements Observed {
   readonly #analyser: Analyser;
   readonly #signals: RequestSignals;
+  readonly #onFinding: InstrumentOptions['onFinding'];
   readonly #contexts: ContextManager | undefined;
 
   constructor(analyser: Analyser, providers: Providers, options: InstrumentOptions) {
     this.#analyser = analyser;
     this.#signals = new RequestSignals(analyser.facts, providers, options);
     this.#contexts = providers.contexts;
+    this.#onFinding = options.onFinding;
   }
 
   run<T>(work: () => T): T {
-    const { context } = this.#signals;
-    if (!context || !this.#contexts) return work();
+    const { facts, reports } = this.#analyser;
+    const contexts = this.#contexts;
+    const handles = facts.side === 'server';
+    if (!contexts) return handles ? runAsCall(reports, work) : work();
+    if (!handles && !this.#signals.context) return work();
     // Whatever the context manager does, the work runs once and only its own error comes out.
     let done: { value: T } | { error: unknown } | undefined;
     try {
-      this.#contexts.with(context, function mcpInstrumentInContext() {
+      const context = this.#signals.context ?? contexts.active();
+      contexts.with(handles ? context.setValue(RUNNING_CALL, reports) : context, function mcpInstrumentInContext() {
         try {
           done ??= { value: work() };
         } catch (error) {
@@ -46,8 +54,14 @@ export class MonitoredRequest implements Observed {
     return spanContext && carrierOf(spanContext);
   }
 
+  lateResults(): (result: unknown) => void {
+    const { call } = this.#analyser;
+    return (result) => call?.lateResult(result);
+  }
+
   end(ending: Ending): void {
-    const delivery = new Delivery(this.#analyser.facts, this.#signals);
+    const sinks = this.#onFinding ? [this.#signals, new FindingSink(this.#onFinding)] : [this.#signals];
+    const delivery = new Delivery(this.#analyser.facts, sinks);
     guard('Analysing a request', () => {
       const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);
       delivery.write(record, findings);

@@ -2,6 +2,8 @@ import type { LoggerProvider } from '@opentelemetry/api-logs';
 import type { FingerprintOptions } from '@x/fingerprint';
 import type { Registry, Store } from '@x/registry';
 import type { Namer, Switchable, TrackerOptions } from '@x/trackers';
+import type { JsonObject } from './json.js';
+import type { ReportedFinding } from './sinks/on-finding.js';
 
 /** The options of `instrumentMcpServer` and `instrumentMcpClient`. */
 export interface InstrumentOptions extends TrackerOptions {
@@ -20,10 +22,18 @@ export interface InstrumentOptions extends TrackerOptions {
   assumeSingleSession?: boolean;
   /** Retry loops are found by fingerprint, so `false` turns thrash detection off too. */
   fingerprinting?: Switchable<FingerprintOptions>;
-  /** `normalized` adds the masked message, which is not redacted; `full` adds the raw message and stack. */
+  /** With `false`, a result without `isError` is never taken for a failure because of its text. */
+  unflaggedFailures?: boolean;
+  /** Decides on a tool's result: `true` counts as `isError`, `false` as a success, and nothing leaves it to us. */
+  isFailure?: (result: JsonObject, call: { readonly toolName: string }) => boolean | null | undefined;
+  /** Called with each finding, after the reply has gone. */
+  onFinding?: (finding: ReportedFinding) => unknown;
+  /** `normalized` adds the masked message, and `full` adds the raw message and stack. */
   errorRecording?: 'type' | 'normalized' | 'full';
   /** Content to put on spans, each value cut at 8 KB. */
-  capture?: { arguments?: boolean; results?: boolean; resourceUris?: boolean };
+  capture?: { arguments?: boolean; results?: boolean; resourceUris?: boolean; caller?: boolean };
+  /** Runs on all text that is kept, after credentials have been blanked. If it throws, the text is dropped. */
+  redact?: (text: string) => string;
   /** Which trace context wins where the HTTP header and `_meta` both hold one. Default `http`. */
   traceParent?: 'http' | 'meta';
   /** Where log events go. Defaults to the global provider. */

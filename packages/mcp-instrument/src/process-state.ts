@@ -1,4 +1,5 @@
 import type { Registry } from '@x/registry';
+import type { AsyncContext } from './platform/async-context.js';
 import type { Sink } from './record.js';
 
 /** What `startTelemetry` tells the rest of the package about its exporters. */
@@ -16,20 +17,29 @@ export interface Crash {
   readonly uncaught: unknown;
 }
 
+/** The request that a handler is serving. */
+export interface RunningCall {
+  recordError(error: unknown): void;
+  recordUsage(report: unknown): void;
+}
+
 interface ProcessState {
+  runningCalls?: AsyncContext<RunningCall>;
   registry?: Registry;
   exporters?: Exporters;
   /** `startTelemetry` or `register` has read the export settings. */
   exportConsidered?: true;
   /** Some server or client of this process has been observed at work. */
   sawRequest?: true;
+  /** An SDK lacks a private member without which thrown errors can't be seen. */
+  sdkUnsupported?: true;
   /** The sinks that get every record of the process, beside OpenTelemetry. */
   readonly sinks: Set<Sink>;
   /** The causes already warned about. */
   readonly warned: Set<string>;
-  /** Requests that are answered but still wait for a store. None rejects. */
+  /** Work that `flush()` waits for, such as a record that still waits for a store. None rejects. */
   readonly settling: Set<Promise<void>>;
-  /** Each writes the record of one such request now, without the store's findings. */
+  /** Each writes the record of a waiting request now, without the store's findings. */
   readonly unwritten: Set<() => void>;
   /** Each ends open spans and sessions, so that a last export holds them. */
   readonly beforeExit: Set<(crash?: Crash) => void>;

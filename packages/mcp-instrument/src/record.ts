@@ -4,6 +4,8 @@ import type { FailureIdentity, Finding } from '@x/trackers';
 /** `server` for a request that we received, `client` for one that we sent. */
 export type Side = 'server' | 'client';
 
+export type TargetKind = 'tool' | 'prompt';
+
 export type Outcome = 'success' | 'error' | 'cancelled' | 'pending';
 
 export type TaskStatus = 'completed' | 'failed' | 'cancelled';
@@ -27,6 +29,21 @@ export interface ConnectionFacts {
   readonly serverPort: number | undefined;
 }
 
+/** How a client or a server names itself. What is not well-formed is left out. */
+export interface Software {
+  readonly name: string | undefined;
+  readonly version: string | undefined;
+}
+
+/** Who made a tool call. */
+export interface CallerFacts {
+  readonly source: CallerSource;
+  /** The same for all calls of one caller. Absent where the source is `none`. */
+  readonly digest: string | undefined;
+  /** As it was given. Only by `capture`. */
+  readonly id: string | undefined;
+}
+
 /** The ids by which a client's own logs know a request. */
 export interface ClientIds {
   readonly callId: string | undefined;
@@ -43,7 +60,7 @@ export interface RequestFacts {
   readonly side: Side;
   /** `method` and `target` are safe as labels: a name that the server doesn't have is `_OTHER`. */
   readonly method: string;
-  readonly targetKind: 'tool' | 'prompt' | undefined;
+  readonly targetKind: TargetKind | undefined;
   readonly target: string | undefined;
   /** It stays open by design, so its duration is no latency. */
   readonly stream: boolean;
@@ -51,7 +68,10 @@ export interface RequestFacts {
   readonly sessionId: string | undefined;
   readonly connection: ConnectionFacts;
   /** Only for tool calls. */
-  readonly callerSource: CallerSource | undefined;
+  readonly caller: CallerFacts | undefined;
+  /** Of the called tool, once a listing has shown it. */
+  readonly definitionHash: string | undefined;
+  readonly client: Software | undefined;
   readonly clientIds: ClientIds | undefined;
   /** The trace contexts that came in the HTTP header and in `_meta`. */
   readonly headerParent: TraceParent | undefined;
@@ -65,8 +85,9 @@ export interface RequestFacts {
 
 /** A row of the table of failures. */
 export interface FailureKind {
-  /** The stage that failed. */
-  readonly channel: 'execution' | 'protocol.input' | 'protocol.output' | 'protocol.not_found' | 'protocol.other';
+  /** The stage that failed, or `unflagged` for a result that only reads as a failure. */
+  readonly channel:
+    'execution' | 'protocol.input' | 'protocol.output' | 'protocol.not_found' | 'protocol.other' | 'unflagged';
   readonly origin: 'thrown' | 'tool_error' | 'transport';
   /** The request never reached a handler's own work, so it does not count against a tool. */
   readonly callersMistake: boolean;
@@ -76,8 +97,8 @@ export interface FailureKind {
 export interface ExceptionFacts {
   readonly type: string;
   /** Both only by `errorRecording`. */
-  readonly message?: string;
-  readonly stack?: string;
+  readonly message?: string | undefined;
+  readonly stack?: string | undefined;
 }
 
 /** How a request, or the task that it polled, failed. */
@@ -85,6 +106,12 @@ export interface Failure {
   readonly kind: FailureKind;
   /** Absent if fingerprinting is off. */
   readonly identity: FailureIdentity | undefined;
+  /** The reply tells an agent nothing. */
+  readonly opaque: boolean;
+  /** The arguments at fault, by the names that the tool's schema declares. */
+  readonly validationPaths: readonly string[] | undefined;
+  /** This gives the cause of a task's failure, which an earlier poll has counted. */
+  readonly countedBefore: boolean;
   /** Absent where nothing was thrown on this side, unless `errorRecording` asks for the text. */
   readonly exception: ExceptionFacts | undefined;
 }
@@ -105,6 +132,8 @@ export interface Addendum {
   readonly request: RequestFacts;
   /** The label of the tool that was called, or whose task was polled. */
   readonly tool: string | undefined;
+  /** Who called that tool. */
+  readonly caller: CallerFacts | undefined;
   readonly spend: Spend | undefined;
   readonly findings: readonly Finding[];
 }
@@ -113,6 +142,7 @@ export interface Addendum {
 export interface RequestRecord extends Addendum {
   readonly outcome: Outcome;
   readonly durationMs: number;
+  readonly server: Software | undefined;
   /** The JSON-RPC error code. This and `errorType` are safe as labels. */
   readonly statusCode: string | undefined;
   /** Set where the request is an error of this side. */
@@ -120,6 +150,8 @@ export interface RequestRecord extends Addendum {
   readonly failure: Failure | undefined;
   /** On the first poll that shows how a task ended. */
   readonly taskStatus: TaskStatus | undefined;
+  /** The characters of text and data in a tool's result. */
+  readonly resultSize: number | undefined;
   /** Only by `capture`. */
   readonly result: string | undefined;
 }

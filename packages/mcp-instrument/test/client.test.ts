@@ -59,15 +59,21 @@ describe.each(TOPOLOGIES)('on $name', (on) => {
     expect(await otel.series('mcp.server.requests')).toEqual([]);
   });
 
-  test('a call that the agent gives up on is cancelled', async () => {
+  test('a call that times out is an error, and one that the agent aborts is cancelled', async () => {
     const served = await serve(on, () => serverWith(on.sdk, { slow: () => new Promise(() => {}) }));
-    await ask(
-      await served.connect({ prepare: instrumentMcpClient }),
-      'tools/call',
-      { name: 'slow', arguments: {} },
-      { timeout: 20 },
-    );
-    expect((await otel.calls(CLIENT)).map((span) => span.attributes['mcp.request.outcome'])).toEqual(['cancelled']);
+    const client = await served.connect({ prepare: instrumentMcpClient });
+    const params = { name: 'slow', arguments: {} };
+    await ask(client, 'tools/call', params, { timeout: 20 });
+    await on.sdk.call(client, params, { signal: AbortSignal.timeout(20) }).catch(() => {});
+    const abort = new AbortController();
+    setTimeout(() => abort.abort(), 20);
+    await on.sdk.call(client, params, { signal: abort.signal }).catch(() => {});
+    const keys = ['mcp.request.outcome', 'error.type', 'mcp.failure.category'];
+    expect((await otel.calls(CLIENT)).map(({ attributes }) => keys.map((key) => attributes[key]))).toEqual([
+      ['error', 'timeout', 'timeout'],
+      ['error', 'timeout', 'timeout'],
+      ['cancelled', undefined, undefined],
+    ]);
   });
 });
 
@@ -157,6 +163,58 @@ describe.each(SDKS)('a $name client', (sdk) => {
     const server = lowLevelWith(sdk, { 'tools/call': ({ params }) => text(JSON.stringify(params)) });
     const client = await connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO)));
     expect(JSON.parse((await call(client, 'x')).content[0].text)).toEqual({ name: 'x', arguments: {} });
+  });
+
+  test.each([401, 403, 429, 503])('has the status %i of an HTTP refusal as its error.type', async (status) => {
+    const served = await serve(topology(`${sdk.name} stateful HTTP`), () => serverWith(sdk, { ok: () => text('ok') }));
+    const refuse = (url, init) =>
+      init.body?.includes('tools/call') ? new Response('No', { status }) : fetch(url, init);
+    const client = instrumentMcpClient(new sdk.Client(INFO));
+    await client.connect(new sdk.HttpClientTransport(served.url, { fetch: async (url, init) => refuse(url, init) }));
+    await call(client, 'ok');
+    await client.close();
+    expect((await otel.calls(CLIENT))[0].attributes['error.type']).toBe(String(status));
+  });
+
+  test('takes a reply that it rejects for no success, and its caller gets the same error', async () => {
+    async function rejections(prepare) {
+      const outputSchema = { type: 'object', properties: { n: { type: 'number' } } };
+      const tools: any[] = [{ name: 'count', inputSchema: { type: 'object' }, outputSchema }];
+      const server = lowLevelWith(v1, {
+        'tools/list': () => ({ tools }),
+        'tools/call': ({ params }) => text('', { structuredContent: params.arguments }),
+      });
+      const client = await connect(v1, server, prepare(new sdk.Client(INFO)));
+      await client.listTools();
+      const calls = [1, 'one'].map((n) => sdk.call(client, { name: 'count', arguments: { n } }));
+      const settled = await Promise.allSettled(calls);
+      tools.push({ name: 'bad', inputSchema: { type: 'string' } });
+      settled.push(...(await Promise.allSettled([client.listTools()])));
+      return settled.map((it: any) => it.reason?.message);
+    }
+    expect(await rejections(instrumentMcpClient)).toEqual(await rejections((client) => client));
+    const spans = (await otel.spans(undefined, CLIENT)).slice(2);
+    expect(
+      spans.map(({ name, attributes }) => [name, attributes['error.type'], attributes['mcp.failure.channel']]),
+    ).toEqual([
+      ['tools/call count', undefined, undefined],
+      ['tools/call count', 'invalid_result', 'protocol.output'],
+      ['tools/list', 'invalid_result', 'protocol.output'],
+    ]);
+    expect(spans[2].attributes['mcp.tool.definition.invalid']).toBe(true);
+  });
+
+  test("labels its counts, so that a gateway's are apart from its server's", async () => {
+    const server = instrumentMcpServer(serverWith(sdk, { pay: () => failed('Declined') }));
+    await call(await connect(sdk, server, instrumentMcpClient(new sdk.Client(INFO))), 'pay');
+    const sides = (await otel.series('mcp.tool.silent_failures')).map(({ labels, value }) => [
+      labels['mcp.side'],
+      value,
+    ]);
+    expect(sides.sort()).toEqual([
+      [undefined, 1],
+      ['client', 1],
+    ]);
   });
 
   test('is refused where a server is given', () => {

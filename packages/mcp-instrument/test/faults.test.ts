@@ -197,9 +197,9 @@ test('a broken store shows as degraded', async () => {
 });
 
 test('with a store that is late, the reply comes first, then the span with its true end, then the finding', async () => {
-  let answer;
+  const answers = [];
   const store = {
-    step: (_pool, _key, step) => new Promise((resolve) => (answer = () => resolve(step(undefined).findings))),
+    step: (_pool, _key, step) => new Promise((resolve) => answers.push(() => resolve(step(undefined).findings))),
     add() {},
     trouble() {},
   };
@@ -213,7 +213,7 @@ test('with a store that is late, the reply comes first, then the span with its t
   const [span] = otel.openSpans();
   while (!span.ended) await new Promise((resolve) => setTimeout(resolve, 20));
   expect(span.endTime[0] * 1e3 + span.endTime[1] / 1e6).toBeLessThanOrEqual(repliedAt + 1);
-  answer();
+  for (const answer of answers) answer();
   expect([await otel.total('mcp.tool.loop.detected'), (await otel.events('mcp.loop.detected')).length]).toEqual([1, 1]);
 });
 

@@ -128,7 +128,7 @@ describe('cost', () => {
   const costOf = async (result, costTracking?) => {
     await call((await start(v1, { costTracking })).client, 'report', { result });
     return Object.fromEntries(
-      Object.entries((await otel.calls()).at(-1).attributes).filter(([key]) => key.startsWith('mcp.tool.')),
+      Object.entries((await otel.calls()).at(-1).attributes).filter(([key]) => /^mcp\.tool\.(?!result)/.test(key)),
     );
   };
 
@@ -316,6 +316,7 @@ test('outcomes are counted with everything else off and without OpenTelemetry', 
     toolOutcome: { success: 2, failure: 1, unknown: 1 },
     observationIntegrity: 'DEGRADED',
     reasons: ['no_provider'],
+    unflaggedFailures: 0,
     unidentifiedCalls: 0,
   });
   otel.register();

@@ -1,5 +1,5 @@
 import { instrumentMcpServer } from '../src/index.js';
-import { ask, call, connect, lowLevelWith, SDKS, text } from './kit/sdks.js';
+import { ask, call, connect, failed, lowLevelWith, SDKS, text } from './kit/sdks.js';
 import { useTelemetry } from './kit/telemetry.js';
 
 const otel = useTelemetry();
@@ -25,6 +25,49 @@ describe.each(SDKS)('on $name', (sdk) => {
     await ask(client, 'tools/list', { cursor: 'next' });
     await call(client, 'third');
     expect(await called()).toEqual(['second', '_OTHER']);
+  });
+
+  test('a process that sees only the last page takes no other tool for unknown', async () => {
+    const client = await paged();
+    await ask(client, 'tools/list', { cursor: 'next' });
+    await call(client, 'first');
+    expect(await called()).toEqual(['first']);
+  });
+
+  test('an empty cursor is not the end of a listing', async () => {
+    const client = await paged('');
+    await ask(client, 'tools/list');
+    await call(client, 'second');
+    await ask(client, 'tools/list', { cursor: '' });
+    await call(client, 'third');
+    expect(await called()).toEqual(['second', '_OTHER']);
+  });
+
+  test('made-up names do not crowd out a tool that works, or one that keeps being called', async () => {
+    const server = lowLevelWith(sdk, {
+      'tools/call': ({ params }) => (params.name === 'works' ? text('ok') : failed('No')),
+    });
+    const client = await connect(sdk, instrumentMcpServer(server));
+    for (let n = 0; n < 300; n++) await call(client, `guess${n}`);
+    for (const name of ['works', 'fails', 'fails', 'fails']) await call(client, name);
+    expect((await called()).slice(-5)).toEqual(['_OTHER', 'works', '_OTHER', '_OTHER', 'fails']);
+  });
+
+  test("a tool's calls have the hash of its definition, which a change moves", async () => {
+    let description = 'One.';
+    const handlers = { 'tools/list': () => ({ tools: [tool('a', { description })] }), 'tools/call': () => text('ok') };
+    const client = await connect(sdk, instrumentMcpServer(lowLevelWith(sdk, handlers)));
+    await call(client, 'a');
+    for (description of ['One.', 'Two.']) {
+      await ask(client, 'tools/list');
+      await call(client, 'a');
+    }
+    const [{ attributes }] = await otel.events('mcp.tool.schema_drift.detected');
+    expect((await otel.calls()).map((span) => span.attributes['mcp.tool.definition_hash'])).toEqual([
+      undefined,
+      attributes['mcp.tool.schema_drift.previous_hash'],
+      attributes['mcp.tool.schema_drift.current_hash'],
+    ]);
   });
 
   test("where two tools change in different ways, each event has its own type and the span's is multiple", async () => {

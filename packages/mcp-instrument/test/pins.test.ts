@@ -1,7 +1,7 @@
 import { StdioClientTransport as StdioV2 } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
 import * as umbrella from '../src/index.js';
-import { traitsOf, serverNameOf } from '../src/tap/sdk/private-members.js';
+import { traitsOf, serverInfoOf } from '../src/tap/sdk/private-members.js';
 import { INFO, SDKS, v2 } from './kit/sdks.js';
 
 test('the main entry exports exactly these values', () => {
@@ -16,6 +16,9 @@ test('the main entry exports exactly these values', () => {
     'flush',
     'instrumentMcpClient',
     'instrumentMcpServer',
+    'instrumentMcpTransport',
+    'recordError',
+    'recordUsage',
     'toSpanAttributes',
   ]);
 });
@@ -26,7 +29,7 @@ test.each(SDKS)('$name has the private members that the tap reads', (sdk) => {
   expect([typeof server.executeToolHandler, typeof server.validateToolOutput]).toEqual(['function', 'function']);
   expect([server._registeredTools, server._registeredPrompts]).toEqual([{}, {}]);
   expect(server.server._requestHandlers.has('ping')).toBe(true);
-  expect(serverNameOf(server.server)).toBe('shop');
+  expect(serverInfoOf(server.server).name).toBe('shop');
 });
 
 test("v2's own tracing hangs on one member", () => {

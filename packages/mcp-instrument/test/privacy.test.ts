@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { instrumentMcpClient, instrumentMcpServer, recordError, recordUsage } from '../src/index.js';
+import { collectRecords } from './kit/records.js';
 import { ask, call, connect, failed, SDKS, serverWith, text, v1 } from './kit/sdks.js';
 import { useTelemetry } from './kit/telemetry.js';
 import { serve, TOPOLOGIES } from './kit/topologies.js';
@@ -11,6 +12,13 @@ function secretive(sdk, options?) {
     echo: (args) => text(JSON.stringify(args), { _meta: { note: 'SECRET meta' } }),
     soft: () => failed('SECRET card 4111 declined'),
     hard: () => Promise.reject(new Error('SECRET card 4111 lost', { cause: new Error('SECRET cause') })),
+    unflagged: () => text('Error: SECRET card 4111 declined'),
+    leaky: () => text(`SECRET ghp_${'SECRET'.repeat(6)}`),
+    caught: () => (
+      recordError(new Error('SECRET')),
+      recordUsage({ model: 'a SECRET', usage: { input_tokens: 1 } }),
+      text('SECRET')
+    ),
     plain: () => Promise.reject({ name: 'SECRET name here', code: 'SECRET', message: 'SECRET' }),
   });
   server.registerTool('typed', { description: 'SECRET', inputSchema: z.strictObject({ n: z.enum(['SECRET']) }) }, () =>
@@ -23,17 +31,41 @@ function secretive(sdk, options?) {
 }
 
 test.each(TOPOLOGIES)('by default no content leaves a server or client on $name', async (on) => {
-  const served = await serve(on, () => secretive(on.sdk, { instanceKey: 'SECRET', callerId: () => 'SECRET' }));
+  const findings = [];
+  const records = collectRecords();
+  const options = {
+    instanceKey: 'SECRET',
+    callerId: () => 'SECRET',
+    secretDetection: true,
+    maxResultSize: 20,
+    onFinding: (it) => findings.push(it),
+  };
+  const served = await serve(on, () => secretive(on.sdk, options));
   const headers = { 'x-api-key': 'SECRET', 'user-agent': 'SECRET', baggage: 'k=SECRET' };
   const client = await served.connect({ headers, auth: { extra: { sub: 'SECRET' } }, prepare: instrumentMcpClient });
   await ask(client, 'tools/list');
-  for (const tool of ['echo', 'soft', 'soft', 'soft', 'hard', 'plain', 'typed', 'SECRET']) {
+  for (const tool of [
+    'echo',
+    'soft',
+    'soft',
+    'soft',
+    'hard',
+    'plain',
+    'typed',
+    'SECRET',
+    'unflagged',
+    'leaky',
+    'caught',
+    ...Array(5).fill('echo'),
+  ]) {
     await call(client, tool, { SECRET: 'SECRET' }, { SECRET: 'SECRET', 'openai/session': 'SECRET' });
   }
   for (const uri of ['file:///SECRET', 'file:///SECRET2']) await ask(client, 'resources/read', { uri });
   await ask(client, 'prompts/get', { name: 'SECRET' });
-  const everything = await otel.everything();
-  expect(everything).toContain('mcp.loop.detected');
+  const everything = (await otel.everything()) + JSON.stringify([findings, records]);
+  for (const shown of ['identical', 'repeat', 'unflagged', 'github_token', 'oversized', 'validation_paths']) {
+    expect(everything).toContain(shown);
+  }
   expect(everything.match(/.{0,80}SECRET.{0,40}/g)).toBeNull();
 });
 
@@ -95,4 +127,54 @@ test('captured content is cut at 8 KB, at a whole character, even if it is cycli
   expect(long).toBe(`{"t":"${'€'.repeat(2728)}`);
   expect(looped).toMatch(/^\{"big":"1","self":\[\{"big"/);
   expect(looped).toHaveLength(8192);
+});
+
+describe('in text that is kept', () => {
+  const KEY = `sk-ant-${'k3Y'.repeat(10)}`;
+  const ALL = { errorRecording: 'full', capture: { arguments: true, results: true, resourceUris: true } };
+
+  async function kept(options, args) {
+    const tools = {
+      echo: (it) => text(JSON.stringify(it)),
+      hard: (it) => Promise.reject(new Error(`No: ${JSON.stringify(it)}`)),
+    };
+    const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools), { ...ALL, ...options }));
+    for (const tool of ['echo', 'hard']) await call(client, tool, args);
+    await ask(client, 'resources/read', { uri: `db://ann:hunter2@host/?api_key=${'z9'.repeat(8)}&page=2` });
+    return otel.everything();
+  }
+
+  test('credentials are blanked by their shape and by their key, also where the cut falls', async () => {
+    const args = {
+      note: `Use ${KEY}`,
+      password: 'hunter2',
+      auth: { clientSecret: 'z9z9' },
+      max_tokens: 77,
+      pad: `${'x'.repeat(8030)} ${KEY}`,
+    };
+    const everything = await kept({}, args);
+    expect(everything).not.toMatch(/k3Y|hunter2|z9z9/);
+    expect(everything).toContain('db://ann:[redacted]@host/?api_key=[redacted]&page=2');
+    expect(everything).toContain('max_tokens\\":77');
+  });
+
+  test('redact runs after that', async () => {
+    const redact = jest.fn((it) => it.replaceAll('Priya', 'someone'));
+    expect(await kept({ redact }, { to: 'Priya', key: KEY })).not.toContain('Priya');
+    expect(String(redact.mock.calls)).toMatch(/Priya.*redacted/);
+  });
+
+  test.each([() => JSON.parse('Priya'), () => undefined, async (it) => it])(
+    'the redact %p drops the text',
+    async (redact) => {
+      expect(await kept({ redact }, { to: 'Priya' })).not.toMatch(/Priya|db:/);
+    },
+  );
+});
+
+test("capture.caller adds the caller's id as it was given", async () => {
+  const client = await connect(v1, secretive(v1, { capture: { caller: true } }));
+  await call(client, 'echo', {}, { threadId: ' thread\x1b7 ' });
+  await call(client, 'echo');
+  expect((await otel.calls()).map((span) => span.attributes['mcp.caller.id'])).toEqual(['thread?7', undefined]);
 });

@@ -43,7 +43,7 @@ async function converse(name, role) {
 }
 
 const timeless = (records) =>
-  JSON.parse(JSON.stringify(records, (key, value) => (/^(startedAt|durationMs)$/.test(key) ? 0 : value)));
+  JSON.parse(JSON.stringify(records, (key, value) => (/^(startedAt|durationMs|digest)$/.test(key) ? 0 : value)));
 
 beforeEach(unregisterProviders);
 

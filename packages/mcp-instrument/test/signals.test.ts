@@ -31,6 +31,10 @@ test('a successful call has exactly these span attributes, labels and log events
     'jsonrpc.request.id': '1',
     'mcp.session.id': client.transport.sessionId,
     'mcp.caller.source': 'session',
+    'mcp.client.name': 'shop',
+    'mcp.client.version': '1.0.0',
+    'mcp.server.version': '1.0.0',
+    'mcp.tool.result.size': 2,
   };
   const [span] = await otel.calls();
   expect([span.name, span.kind, span.status.code, span.events]).toEqual([
@@ -47,6 +51,8 @@ test('a successful call has exactly these span attributes, labels and log events
   expect(metrics.map(({ descriptor }) => [descriptor.name, descriptor.unit])).toEqual([
     ['mcp.server.operation.duration', 's'],
     ['mcp.server.requests', '{request}'],
+    ['mcp.server.requests.active', '{request}'],
+    ['mcp.server.sessions.active', '{session}'],
   ]);
   expect(metrics[0].dataPoints[0].value.buckets.boundaries).toEqual([
     0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300,
@@ -107,8 +113,8 @@ describe.each(SDKS)('on $name', (sdk) => {
     const server = lowLevelWith(sdk, { 'tools/call': () => text('ok'), 'tools/list': () => listing });
     const client = await connect(sdk, instrumentMcpServer(server));
     await call(client, 'not well formed');
-    for (let n = 0; n < 100; n++) await call(client, `t${n}`);
-    expect(await toolLabels()).toEqual(['_OTHER', ...Array.from({ length: 64 }, (_, n) => `t${n}`)]);
+    for (let n = 0; n < 200; n++) await call(client, `t${n}`);
+    expect(await toolLabels()).toEqual(['_OTHER', ...Array.from({ length: 128 }, (_, n) => `t${n}`)]);
     await ask(client, 'tools/list');
     for (const tool of ['listed tool', 't0']) await call(client, tool);
     expect((await otel.calls()).slice(-2).map((span) => span.name)).toEqual([

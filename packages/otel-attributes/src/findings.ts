@@ -32,6 +32,26 @@ type Facts<Texts extends string, Amounts extends string = never> = Readonly<
   Record<'tool' | Texts, string> & Record<Amounts, number>
 >;
 
+type LoopFacts = Facts<'loopKind', 'length' | 'durationMs' | 'wastedTokens' | 'wastedCostUsd'> & {
+  readonly tools?: readonly string[];
+};
+
+function whatLooped({ tool, loopKind, length, durationMs, tools = [tool] }: LoopFacts): string {
+  const times = `${length / tools.length} times in ${duration(durationMs)}`;
+  if (loopKind === 'abandoned') return `${tool} was given up on ${times}, with identical arguments`;
+  if (loopKind === 'repeat') return `${tool} was called ${times}, with the same arguments and the same result`;
+  if (loopKind === 'cycle') return `${tools.join(', then ')} were called ${times}, with the same arguments and results`;
+  return `${tool} failed the same way ${times}, with ${loopKind} arguments`;
+}
+
+const DEFINITION_PROBLEMS: Readonly<Record<string, string>> = {
+  bad_name: 'its name is not 1 to 128 letters, digits, dots, dashes or underscores',
+  repeated_name: 'another tool has the same name',
+  input_not_object: 'its inputSchema lacks type: "object"',
+  top_level_union: 'its inputSchema has oneOf, anyOf or allOf at the top level',
+  output_not_object: 'its outputSchema lacks type: "object"',
+};
+
 /** One row for each kind of finding. */
 export const FINDINGS = {
   strayOutput: {
@@ -54,6 +74,7 @@ export const FINDINGS = {
     attributes: {
       loopKind: A.LOOP_KIND,
       length: A.LOOP_LENGTH,
+      tools: A.LOOP_TOOLS,
       durationMs: A.LOOP_DURATION_MS,
       wastedTokens: A.LOOP_WASTED_TOKENS,
       wastedCostUsd: A.LOOP_WASTED_COST_USD,
@@ -64,17 +85,13 @@ export const FINDINGS = {
       name: 'mcp.tool.loop.detected',
       unit: '{loop}',
       description: 'Retry loop reports.',
-      labels: [A.TOOL_NAME, ...METRIC_SAFE_ATTRIBUTES, A.LOOP_KIND],
+      labels: [A.TOOL_NAME, ...METRIC_SAFE_ATTRIBUTES, A.LOOP_KIND, A.SIDE],
     },
     flag: A.THRASH_DETECTED,
     marks: [A.LOOP_KIND],
     title: 'LOOP',
-    sentence: (loop: Facts<'loopKind', 'length' | 'durationMs' | 'wastedTokens' | 'wastedCostUsd'>) =>
-      joined(
-        '; wasted ',
-        `${loop.tool} failed the same way ${loop.length} times in ${duration(loop.durationMs)}, with ${loop.loopKind} arguments`,
-        spending(loop.wastedTokens, loop.wastedCostUsd),
-      ),
+    sentence: (loop: LoopFacts) =>
+      joined('; wasted ', whatLooped(loop), spending(loop.wastedTokens, loop.wastedCostUsd)),
   },
 
   budget: {
@@ -84,13 +101,61 @@ export const FINDINGS = {
       name: 'mcp.tool.budget.exceeded',
       unit: '{budget}',
       description: 'Budgets that were passed.',
-      labels: [A.TOOL_NAME, A.BUDGET_SCOPE],
+      labels: [A.TOOL_NAME, A.BUDGET_SCOPE, A.SIDE],
     },
     flag: A.BUDGET_EXCEEDED,
     marks: [A.BUDGET_SCOPE],
     title: 'BUDGET',
     sentence: ({ tool, scope, limitUsd, spentUsd }: Facts<'scope', 'limitUsd' | 'spentUsd'>) =>
       `${tool} passed the ${scope} budget of ${dollars(limitUsd)}: ${dollars(spentUsd)} spent`,
+  },
+
+  oversized: {
+    event: EVENT_NAMES.RESULT_OVERSIZED,
+    attributes: { size: A.RESULT_SIZE, limit: A.RESULT_LIMIT },
+    counter: {
+      name: 'mcp.tool.result.oversized',
+      unit: '{result}',
+      description: 'Results with too much text for a client.',
+      labels: [A.TOOL_NAME, A.SIDE],
+    },
+    flag: A.RESULT_OVERSIZED,
+    marks: [],
+    title: 'SIZE',
+    sentence: ({ tool, size, limit }: Facts<never, 'size' | 'limit'>) =>
+      `${tool} returned ${size} characters of text, and clients may refuse more than ${limit}`,
+  },
+
+  secret: {
+    event: EVENT_NAMES.SECRET_DETECTED,
+    attributes: { type: A.SECRET_TYPE },
+    counter: {
+      name: 'mcp.tool.secret_detected',
+      unit: '{secret}',
+      description: 'Credentials in results.',
+      labels: [A.TOOL_NAME, A.SECRET_TYPE, A.SIDE],
+    },
+    flag: A.SECRET_DETECTED,
+    marks: [A.SECRET_TYPE],
+    whenMixed: { [A.SECRET_TYPE]: 'multiple' },
+    title: 'SECRET',
+    sentence: ({ tool, type }: Facts<'type'>) => `${tool} returned what looks like a credential (${type})`,
+  },
+
+  invalidDefinition: {
+    event: EVENT_NAMES.DEFINITION_INVALID,
+    attributes: { problem: A.DEFINITION_PROBLEM },
+    counter: {
+      name: 'mcp.tool.definition.invalid',
+      unit: '{definition}',
+      description: 'Tool definitions that clients reject.',
+      labels: [A.TOOL_NAME, A.DEFINITION_PROBLEM, A.SIDE],
+    },
+    flag: A.DEFINITION_INVALID,
+    marks: [],
+    title: 'SCHEMA',
+    sentence: ({ tool, problem }: Facts<'problem'>) =>
+      `Clients reject ${tool}, because ${DEFINITION_PROBLEMS[problem] ?? problem}`,
   },
 
   drift: {
@@ -106,7 +171,7 @@ export const FINDINGS = {
       name: 'mcp.tool.schema_drift.detected',
       unit: '{change}',
       description: 'Changes to tool definitions.',
-      labels: [A.TOOL_NAME, A.DRIFT_TYPE, A.DRIFT_BREAKING],
+      labels: [A.TOOL_NAME, A.DRIFT_TYPE, A.DRIFT_BREAKING, A.SIDE],
     },
     flag: A.DRIFT_DETECTED,
     marks: [A.DRIFT_TYPE, A.DRIFT_BREAKING],

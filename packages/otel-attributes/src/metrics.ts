@@ -21,8 +21,8 @@ const OPERATION = [
   ...CONNECTION,
 ] as const;
 const REQUEST = [A.METHOD, A.TRANSPORT, A.OUTCOME] as const;
-const FAILURE = [A.TOOL_NAME, ...METRIC_SAFE_ATTRIBUTES] as const;
-const USAGE = [A.TOOL_NAME, A.MODEL] as const;
+const FAILURE = [A.TOOL_NAME, ...METRIC_SAFE_ATTRIBUTES, A.SIDE] as const;
+const USAGE = [A.TOOL_NAME, A.MODEL, A.SIDE] as const;
 
 /** Every histogram, with the labels it may carry. All are in seconds. */
 export const HISTOGRAMS = {
@@ -39,12 +39,29 @@ const FINDING_COUNTERS = Object.fromEntries(Object.values(FINDINGS).map(({ count
   readonly [Counter in (typeof FINDINGS)[keyof typeof FINDINGS]['counter'] as Counter['name']]: Counter;
 };
 
-/** Every counter, with the labels it may carry. */
+/** Every counter, with the labels it may carry. One that `alsoFalls` is an up-down counter. */
 export const COUNTERS = {
   'mcp.server.requests': { unit: '{request}', description: 'Requests received.', labels: REQUEST },
   'mcp.client.requests': { unit: '{request}', description: 'Requests sent.', labels: REQUEST },
+  'mcp.server.requests.active': {
+    unit: '{request}',
+    description: 'Requests that are open now.',
+    labels: [A.METHOD, A.TOOL_NAME, A.PROMPT_NAME],
+    alsoFalls: true,
+  },
+  'mcp.server.sessions.active': {
+    unit: '{session}',
+    description: 'Sessions that are open now.',
+    labels: [A.TRANSPORT],
+    alsoFalls: true,
+  },
   'mcp.tool.errors': { unit: '{call}', description: 'Tool calls that threw.', labels: FAILURE },
   'mcp.tool.silent_failures': { unit: '{call}', description: 'Tool calls that returned isError.', labels: FAILURE },
+  'mcp.tool.unflagged_failures': {
+    unit: '{call}',
+    description: 'Tool calls that read as errors but had no isError.',
+    labels: FAILURE,
+  },
   'mcp.tool.tokens.total': { unit: '{token}', description: 'Tokens that tools reported.', labels: USAGE },
   'mcp.tool.cost.total': { unit: '{USD}', description: 'Price of the tokens that tools reported.', labels: USAGE },
   'mcp.registry.evictions': { unit: '{key}', description: 'Instance keys dropped.', labels: [A.EVICTION_REASON] },

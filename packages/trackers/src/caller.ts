@@ -1,13 +1,15 @@
-import { digest } from '@x/registry';
-import { digestJson } from './json.js';
+import { detach, digest } from '@x/registry';
+import { digestJson, digestWithin } from './json.js';
 
 const REMEMBERED_TOOLS = 64;
+const SAMPLE = { nodes: 300, chars: 2048 };
 
 /** One caller within one namespace. It makes that caller's store keys, and remembers them while it is kept. */
 export class Caller {
   readonly #identity: readonly unknown[];
   #salt: string | undefined;
-  #keys: Map<string | undefined, string> | undefined;
+  #ownKey: string | undefined;
+  #keys: Map<string, string> | undefined;
 
   /**
    * @param identity What sets this caller apart. Its layout is part of the keys in a store.
@@ -22,21 +24,30 @@ export class Caller {
 
   /** The key of this caller's use of one tool, or of all tools. */
   key(tool?: string): string {
+    if (tool === undefined) return (this.#ownKey ??= digest(this.#identity, tool));
     let key = this.#keys?.get(tool);
     if (key === undefined) {
       key = digest(this.#identity, tool);
       this.#keys ??= new Map();
-      if (this.#keys.size < REMEMBERED_TOOLS) this.#keys.set(tool, key);
+      if (this.#keys.size < REMEMBERED_TOOLS) this.#keys.set(detach(tool), key);
     }
     return key;
   }
 
   /**
-   * Tells whether this caller's arguments or results are the same as before, in any key order, and is safe to store.
+   * Tells whether this caller's arguments are the same as before, in any key order, and is safe to store.
    * A store never holds the salt. Where that can be guessed, 12 bits are still too few to work back to a value.
    */
   digest(value: unknown): string {
-    this.#salt ??= digest('salt', this.#identity);
-    return `#${digestJson([this.#salt, value]).slice(0, 3)}`;
+    return `#${digestJson(this.#salted(value)).slice(0, 3)}`;
+  }
+
+  /** The same for a result, of which a large one is only sampled. One comparison can decide a loop, so it has 24 bits. */
+  resultDigest(result: unknown): string {
+    return digestWithin(this.#salted(result), SAMPLE).slice(0, 6);
+  }
+
+  #salted(value: unknown): unknown {
+    return [(this.#salt ??= digest('salt', this.#identity)), value];
   }
 }

@@ -4,7 +4,7 @@ export { addCosts, costOf, costOfReport, type Cost, type CostOptions, type CostS
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { costTracker, type BudgetFinding } from './cost/tracker.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
-export { trackDrift, type DriftFinding, type DriftOptions } from './drift/index.js';
+export { definitionHash, trackDrift, type DriftFinding, type DriftOptions } from './drift/index.js';
 export { digestJson } from './json.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {
@@ -25,3 +25,4 @@ export { THRASH_DEFAULTS, type ThrashOptions } from './thrash/rule.js';
 export { trackThrash } from './thrash/track.js';
 export { thrashSummaryOf, thrashTracker, type LoopFinding } from './thrash/tracker.js';
 export { NO_FINDINGS, type Found, type Tracker, type TrackerState } from './tracker.js';
+export { BLANKED, blankCredentials, isCredentialName } from './secrets/credentials.js';

@@ -1,11 +1,24 @@
 import { costTracker } from './cost/tracker.js';
+import { definitionTracker } from './definitions/tracker.js';
 import { driftTracker } from './drift/tracker.js';
 import { outcomeTracker } from './outcomes/tracker.js';
+import { repeatTracker } from './repeats/tracker.js';
+import { sizeTracker } from './result-size/tracker.js';
+import { secretTracker } from './secrets/tracker.js';
 import { thrashTracker } from './thrash/tracker.js';
 import type { Found } from './tracker.js';
 
 /** Every tracker, in the order in which their findings are reported. */
-export const TRACKERS = [thrashTracker, costTracker, driftTracker, outcomeTracker] as const;
+export const TRACKERS = [
+  thrashTracker,
+  repeatTracker,
+  costTracker,
+  sizeTracker,
+  secretTracker,
+  definitionTracker,
+  driftTracker,
+  outcomeTracker,
+] as const;
 
 type Listed = (typeof TRACKERS)[number];
 
@@ -19,7 +32,11 @@ export type Finding = {
 /** A part's settings, or only whether it is on. */
 export type Switchable<Options> = boolean | (Options & { enabled?: boolean });
 
+type OptionsOf<One extends Listed> = Parameters<One['configure']>[0];
+
 /** The option of each tracker. */
 export type TrackerOptions = {
-  [One in Extract<Listed, { option: unknown }> as One['option']['name']]?: Switchable<Parameters<One['configure']>[0]>;
+  [One in Extract<Listed, { option: unknown }> as One['option']['name']]?: One['option'] extends { check: unknown }
+    ? OptionsOf<One>
+    : Switchable<OptionsOf<One>>;
 };

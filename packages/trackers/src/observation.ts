@@ -70,12 +70,20 @@ export interface SpendObservation {
 export interface CallObservation extends SpendObservation {
   /** `unreadable` is a reply with neither an error nor a result object. */
   readonly outcome: 'success' | 'error' | 'cancelled' | 'pending' | 'unreadable';
-  /** This is the end of a task, whose call was observed as `pending` before. */
-  readonly endsTask: boolean;
+  /**
+   * A call that starts a task is observed at its `reply`, as `pending`, and again at the `task end`. If that comes
+   * without the result, the `task result` may follow, with the cost and the cause of a failure.
+   */
+  readonly stage: 'reply' | 'task end' | 'task result';
   /** The stage that failed, as in `mcp.failure.channel`. */
   readonly channel: string | undefined;
-  /** Absent for a failure too, if fingerprinting is off. */
+  /** Also on a `success` that reads as a failure. Absent if fingerprinting is off. */
   readonly failure: FailureIdentity | undefined;
+  /** Nothing is known of the failure's cause, so its fingerprint may be that of any other. */
+  readonly opaque: boolean;
+  readonly result: JsonObject | undefined;
+  /** The characters of text in the result. */
+  readonly textSize: number;
   /** The caller's `digest` of the arguments. Empty without a caller. */
   readonly argumentsDigest: string;
   /** Both are milliseconds since 1970, with fractions. */

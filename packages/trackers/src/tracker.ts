@@ -14,12 +14,17 @@ export interface TrackerState {
 
 /** The shape of every tracker. */
 export interface Tracker<Finding extends FindingBase = FindingBase, Options = unknown, Settings = unknown> {
-  /** How the host configures it and turns it off. A tracker without an option is always on. */
-  readonly option?: { readonly name: string; readonly checks: Readonly<Record<string, Check>> };
+  /**
+   * How the host configures it. With `checks`, the option is an object of those members, or `false` to turn the tracker
+   * off. With `check`, it is one plain value. A tracker without an option is always on.
+   */
+  readonly option?: { readonly name: string } & (
+    { readonly checks: Readonly<Record<string, Check>> } | { readonly check: Check }
+  );
   /** It is off while fingerprinting is. */
   readonly needsFingerprints?: boolean;
-  /** Fills in the defaults of options that have passed their checks. */
-  configure(options: Options): Settings;
+  /** Fills in the defaults of options that have passed their checks. `undefined` turns the tracker off. */
+  configure(options: Options): Settings | undefined;
   onCall?(call: CallObservation, settings: Settings, state: TrackerState): Found<Finding>;
   /** Spend that comes to light after its call has been observed. */
   onLateSpend?(spend: SpendObservation, settings: Settings, state: TrackerState): Found<Finding>;

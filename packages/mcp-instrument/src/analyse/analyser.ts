@@ -1,24 +1,26 @@
 import { OTHER } from '@x/otel-attributes';
 import type { Eventually } from '@x/registry';
-import { NO_FINDINGS, type Caller, type Cost, type Finding, type NamedTool, type Outlet } from '@x/trackers';
+import { NO_FINDINGS, type Finding } from '@x/trackers';
 import type { Config } from '../config.js';
 import { guard, warnOnce } from '../diagnostics.js';
-import type { RequestFacts, RequestRecord, TaskStatus, TraceParent } from '../record.js';
-import type { Ending, Evidence, WireRequest } from '../tap/wire/exchange.js';
+import { isObject } from '../json.js';
+import type { RunningCall } from '../process-state.js';
+import type { Failure, RequestFacts, RequestRecord } from '../record.js';
+import type { Listed } from '../tap/wire/catalog.js';
+import type { Ending, Evidence, TaskNews, WireRequest } from '../tap/wire/exchange.js';
+import { FAILURES } from '../tap/wire/failure-kinds.js';
 import { identify, namespaceOf } from './caller.js';
-import { epochOffset } from './clock.js';
 import { resultContent } from './content.js';
-import { readCost, spendOf } from './cost.js';
-import { describeFailure } from './failure.js';
+import { spendOf } from './cost.js';
+import { describeFailure, type Asked } from './failure.js';
 import type { Instance } from './instance.js';
+import { judgeResult } from './judge-result.js';
 import { listingOf } from './listing.js';
 import type { Names } from './names.js';
-import { metaParentOf, requestFacts } from './request-facts.js';
+import { saysNothing, sizeOf } from './reply-text.js';
+import { callerFacts, metaParentOf, requestFacts } from './request-facts.js';
 import { runTrackers } from './run-trackers.js';
-
-const TASK_OUTCOMES = { completed: 'success', failed: 'error', cancelled: 'cancelled' } as const;
-
-type SpanIds = Pick<TraceParent, 'traceId' | 'spanId'>;
+import { ToolCall, type CallEnd, type LateOutlet, type SpanIds, type Surroundings } from './tool-call.js';
 
 /** A request's record, and its findings, which a store in another process gives later. */
 export interface Analysed {
@@ -26,65 +28,116 @@ export interface Analysed {
   readonly findings: Eventually<readonly Finding[]>;
 }
 
-/** The tool call that a reply accounts for: its own request, or the one that started the task which it polls. */
-interface Accounted {
-  readonly tool: NamedTool;
-  readonly caller: Caller | undefined;
-  readonly result: Ending['result'];
-  readonly evidence: Evidence | undefined;
-  readonly taskStatus?: TaskStatus | undefined;
+type Draft = { -readonly [Key in keyof RequestRecord]: RequestRecord[Key] };
+
+/** What a handler says through `recordError` and `recordUsage`. Its timers may keep this alive, so it holds no message. */
+class HandlerReports implements RunningCall {
+  recorded: { readonly error: unknown } | undefined;
+
+  constructor(private readonly call: ToolCall | undefined) {}
+
+  recordError(error: unknown): void {
+    this.recorded ??= { error };
+  }
+
+  recordUsage(report: unknown): void {
+    this.call?.recordUsage(report);
+  }
 }
 
 /** Turns one request and its ending into a record, and shows them to the trackers. */
 export class Analyser {
   /** What is known as the request opens. */
   readonly facts: RequestFacts;
-  readonly #config: Config;
+  readonly reports: HandlerReports;
+  /** Only for a tool call. */
+  readonly call: ToolCall | undefined;
+  readonly #around: Surroundings;
   readonly #request: WireRequest;
-  readonly #instance: Instance;
-  readonly #names: Names;
-  readonly #caller: Caller | undefined;
+  readonly #listed: Listed | undefined;
 
   constructor(config: Config, request: WireRequest, instance: Instance, names: Names) {
-    this.#config = config;
+    const { targetKind, target, params, startedAt } = request;
+    const around = (this.#around = { config, instance, names, namespace: namespaceOf(config, request) });
     this.#request = request;
-    this.#instance = instance;
-    this.#names = names;
     const metaParent = metaParentOf(request);
-    const identity =
-      request.targetKind === 'tool' ? identify(request, metaParent, config.options, instance) : undefined;
-    this.facts = requestFacts(request, metaParent, identity?.parts[0], config.options, names);
-    if (identity?.parts[0] === 'none') warnOfNoCaller(config);
-    else this.#caller = identity && instance.callers.get(namespaceOf(config, request), identity);
+    const identity = targetKind === 'tool' ? identify(request, metaParent, config.options, instance) : undefined;
+    const named = identity && identity.parts[0] !== 'none';
+    const caller = named ? instance.callers.get(around.namespace, identity) : undefined;
+    if (identity && !named) warnOfNoCaller(config);
+    if (identity && target !== undefined) this.#listed = instance.catalogOf(request).tool(target);
+    const who = identity && callerFacts(identity, caller, config.options);
+    this.facts = requestFacts(request, metaParent, who, this.#listed, config.options, names);
+    const tool = { name: target ?? OTHER, label: this.facts.target ?? OTHER };
+    this.call = identity && new ToolCall(around, tool, caller, who, params.arguments, startedAt);
+    this.reports = new HandlerReports(this.call);
   }
 
   /** `span` is the request's own, which a loop's finding may point back to. */
-  close(ending: Ending, span: SpanIds | undefined, outlet: Outlet): Analysed {
-    const [config, request, names] = [this.#config, this.#request, this.#names];
-    const facts = this.#finalFacts(ending);
-    const call = this.#account(facts, ending);
-    const evidence = call?.evidence ?? ending.evidence;
-    const name = request.targetKind ? request.target : call?.tool.name;
-    const failure = evidence && guard('Reading an error', () => describeFailure(evidence, name, ending, config));
-    const cost = call?.result && readCost(call.result, call.tool.name, config);
+  close(given: Ending, span: SpanIds | undefined, outlet: LateOutlet): Analysed {
+    const { config, instance, names } = this.#around;
+    const request = this.#request;
+    const { call } = this;
+    const ending = this.#withRecordedError(call ? this.#judge(given, call, request.params.arguments) : given);
+    const { evidence, result, task } = ending;
     const statusCode = ending.code === undefined ? undefined : names.admit('code', String(ending.code));
-    const record: RequestRecord = {
-      request: facts,
+    const record: Draft = {
+      request: this.#finalFacts(ending),
       outcome: ending.outcome,
       durationMs: ending.endedAt - request.startedAt,
+      server: request.session.server,
       statusCode,
       errorType: ending.errorType && (statusCode ?? ending.errorType),
-      tool: call?.tool.label,
-      failure,
-      spend: cost && spendOf(cost, names),
-      taskStatus: call?.taskStatus,
-      result: resultContent(request, ending, config.options.capture),
+      tool: undefined,
+      caller: undefined,
+      failure: evidence && this.#describe(evidence, ending, this.#asked()),
+      spend: undefined,
+      taskStatus: undefined,
+      resultSize: undefined,
+      result: resultContent(request, ending, config.options),
       findings: NO_FINDINGS,
     };
-    if (call) return { record, findings: this.#trackCall(call, record, ending, cost, span, outlet) };
-    const listing = failure ? undefined : listingOf(config, request, ending, names);
-    if (!listing) return { record, findings: NO_FINDINGS };
-    return { record, findings: runTrackers('onListing', listing, config, this.#instance) };
+    if (call) {
+      call.span = span;
+      if (record.request !== this.facts) call.tool = { name: call.tool.name, label: record.request.target ?? OTHER };
+      if (task) instance.tasks.started(task.id, call);
+      return { record, findings: this.#account(record, call, ending, 'reply', outlet) };
+    }
+    if (task) return { record, findings: this.#accountForTask(record, task, ending, outlet) };
+    const listing = result && listingOf(config, request, ending, names);
+    return { record, findings: listing ? runTrackers('onListing', listing, config, instance) : NO_FINDINGS };
+  }
+
+  #judge(ending: Ending, { tool }: ToolCall, args: unknown): Ending {
+    const { config, instance } = this.#around;
+    const flagging = () => instance.flaggingToolsOf(this.#request);
+    const call = { toolName: tool.name, arguments: args, recorded: this.reports.recorded, flagging };
+    if (ending.errorType === 'tool_error' && ending.evidence?.kind.channel === 'execution') flagging().add(tool.name);
+    return judgeResult(ending, call, config.options);
+  }
+
+  /** What the handler gave to `recordError` is better evidence than whatever a framework made of it. */
+  #withRecordedError(ending: Ending): Ending {
+    const { recorded } = this.reports;
+    const applies = ending.evidence ? ending.evidence.kind.channel === 'execution' : ending.outcome === 'cancelled';
+    return recorded && applies ? { ...ending, evidence: { kind: FAILURES.threw, value: recorded.error } } : ending;
+  }
+
+  #asked(): Asked {
+    const { target: name, params, session } = this.#request;
+    if (!this.call || name === undefined) return { name, arguments: params.arguments, call: undefined };
+    const inputSchema = this.#listed?.definition.inputSchema;
+    const call = {
+      toolName: name,
+      arguments: params.arguments,
+      inputSchema: isObject(inputSchema) ? inputSchema : undefined,
+      argumentNames: () => session.insider?.argumentNames(name),
+    };
+    return { name, arguments: params.arguments, call };
+  }
+
+  #describe(evidence: Evidence, ending: Ending, asked: Asked): Failure | undefined {
+    return guard('Reading an error', () => describeFailure(evidence, ending, asked, this.#around.config));
   }
 
   /** A name that no listing has shown is `_OTHER` at first. It becomes a label once a reply shows that it exists. */
@@ -93,50 +146,48 @@ export class Analyser {
     if (!targetKind || target === undefined || targetKnown !== undefined) return this.facts;
     const channel = evidence?.kind.channel;
     if (outcome === 'cancelled' || channel === 'protocol.not_found' || channel === 'protocol.other') return this.facts;
-    const label = this.#names.admit(targetKind, target);
+    const label = this.#around.names.admitUnlisted(targetKind, target, evidence === undefined);
     return label === this.facts.target ? this.facts : { ...this.facts, target: label };
   }
 
-  #account(facts: RequestFacts, { result, evidence, task }: Ending): Accounted | undefined {
-    if (facts.targetKind !== 'tool') return task && !evidence ? this.#instance.tasks.settle(task) : undefined;
-    const tool = { name: this.#request.target ?? OTHER, label: facts.target ?? OTHER };
-    if (task) this.#instance.tasks.started(task.id, tool, this.#caller);
-    return { tool, caller: this.#caller, result, evidence };
+  /** A poll is neither an error nor a retry, but the first to show how a task ended accounts for its tool call. */
+  #accountForTask(record: Draft, task: TaskNews, poll: Ending, outlet: LateOutlet): Analysed['findings'] {
+    const settled = this.#around.instance.tasks.settle(task);
+    if (!settled) return NO_FINDINGS;
+    const { call, countedBefore, causeFollows } = settled;
+    const outcome = task.status === 'completed' ? 'success' : task.status === 'failed' ? 'error' : 'cancelled';
+    const ofTask: Ending = { ...poll, outcome, result: task.result, evidence: settled.evidence };
+    const ending = countedBefore ? ofTask : this.#judge(ofTask, call, undefined);
+    const asked = { name: call.tool.name, arguments: undefined, call: undefined };
+    const failure = ending.evidence && this.#describe(ending.evidence, ending, asked);
+    record.failure = failure && { ...failure, countedBefore, identity: causeFollows ? undefined : failure.identity };
+    record.taskStatus = countedBefore ? undefined : task.status;
+    return this.#account(record, call, ending, countedBefore ? 'task result' : 'task end', outlet);
   }
 
-  #trackCall(
-    { tool, caller, result, taskStatus }: Accounted,
-    { outcome, failure }: RequestRecord,
-    { endedAt }: Ending,
-    cost: Cost | undefined,
-    span: SpanIds | undefined,
-    outlet: Outlet,
-  ): Analysed['findings'] {
-    const [config, request] = [this.#config, this.#request];
-    const namespace = namespaceOf(config, request);
-    // A task whose end was counted before can still show its cost, when its result is fetched.
-    if (request.targetKind !== 'tool' && !taskStatus) {
-      return runTrackers('onLateSpend', { namespace, tool, caller, cost, outlet }, config, this.#instance);
-    }
-    const offset = epochOffset();
-    const call = {
-      namespace,
-      tool,
-      caller,
-      cost,
-      outlet,
-      outcome: taskStatus ? TASK_OUTCOMES[taskStatus] : outcome === 'success' && !result ? 'unreadable' : outcome,
-      endsTask: taskStatus !== undefined,
+  /** Adds what a tool call cost and returned to the record, and shows the call to the trackers. */
+  #account(record: Draft, call: ToolCall, ending: Ending, stage: CallEnd['stage'], outlet: LateOutlet) {
+    const { outcome, result, evidence, endedAt } = ending;
+    const { failure } = record;
+    const cost = call.costBy(result, outlet);
+    const size = result && outcome !== 'pending' ? sizeOf(result) : undefined;
+    record.tool = call.tool.label;
+    record.caller = call.who;
+    record.spend = cost && spendOf(cost, this.#around.names);
+    record.resultSize = size?.all;
+    const end: CallEnd = {
+      outcome: outcome === 'success' && !result ? 'unreadable' : outcome,
+      stage,
       channel: failure?.kind.channel,
       failure: failure?.identity,
-      argumentsDigest: failure && caller ? caller.digest(request.params.arguments ?? {}) : '',
-      epochOffset: offset,
-      startedAt: offset + request.startedAt,
-      endedAt: offset + endedAt,
-      traceId: span?.traceId ?? '',
-      spanId: span?.spanId ?? '',
-    } as const;
-    return runTrackers('onCall', call, config, this.#instance);
+      // Where the real error is known, the fingerprint tells failures apart although the reply does not.
+      opaque: failure?.opaque === true && saysNothing(evidence?.value),
+      result,
+      textSize: size?.text ?? 0,
+      cost,
+      endedAt,
+    };
+    return call.track(end, outlet);
   }
 }
 

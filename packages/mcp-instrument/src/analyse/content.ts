@@ -1,15 +1,16 @@
 // The only way for content to reach a record: each function here depends on `capture` or `errorRecording`.
 import type { Fingerprint } from '@x/fingerprint';
-import { guard } from '../diagnostics.js';
+import { BLANKED, blankCredentials, isCredentialName } from '@x/trackers';
+import { askHost, guard } from '../diagnostics.js';
 import { isObject } from '../json.js';
 import type { InstrumentOptions } from '../options.js';
 import type { ExceptionFacts } from '../record.js';
 import type { Ending, WireRequest } from '../tap/wire/exchange.js';
 
-type Capture = InstrumentOptions['capture'];
-
 const CAPTURING = 'Capturing content';
 const MAX_BYTES = 8192;
+/** More is read than is kept, so that the cut never leaves half a credential unrecognised. */
+const READ_CHARS = MAX_BYTES + 1024;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(MAX_BYTES);
@@ -24,7 +25,7 @@ function jsonHead(root: unknown): string {
     const value = isObject(given) && typeof given.toJSON === 'function' ? (given as unknown as Date).toJSON() : given;
     if (typeof value !== 'object' || value === null || depth > 100) {
       const plain =
-        typeof value === 'string' ? value.slice(0, MAX_BYTES) : typeof value === 'bigint' ? String(value) : value;
+        typeof value === 'string' ? value.slice(0, READ_CHARS) : typeof value === 'bigint' ? String(value) : value;
       text += typeof plain === 'object' || plain === undefined ? 'null' : JSON.stringify(plain);
       return;
     }
@@ -33,43 +34,59 @@ function jsonHead(root: unknown): string {
     text += isList ? '[' : '{';
     for (const key of isList ? value.keys() : Object.keys(value)) {
       const item = (value as Record<string, unknown>)[key];
-      if (text.length >= MAX_BYTES) return;
+      if (text.length >= READ_CHARS) return;
       if (!isList && item === undefined) continue;
       text += isList ? separator : `${separator}${JSON.stringify(String(key).slice(0, MAX_BYTES))}:`;
-      write(item, depth + 1);
+      write(typeof key === 'string' && isCredentialName(key) ? BLANKED : item, depth + 1);
       separator = ',';
     }
     text += isList ? ']' : '}';
   }
   write(root, 0);
-  return cut(text);
+  return text;
 }
 
-export function argumentsContent({ targetKind, params }: WireRequest, capture: Capture): string | undefined {
-  if (!capture?.arguments || targetKind !== 'tool' || params.arguments === undefined) return undefined;
-  return guard(CAPTURING, () => jsonHead(params.arguments));
+/** Makes text fit to keep: credentials are blanked, then the host's `redact` runs, and what is left is cut. */
+export function keepable(text: string, { redact }: InstrumentOptions): string | undefined {
+  const blanked = blankCredentials(text.slice(0, READ_CHARS));
+  const redacted = redact ? askHost('options.redact', () => redact(blanked)) : blanked;
+  return typeof redacted === 'string' ? cut(redacted) : undefined;
 }
 
-export function resourceUriContent({ method, params: { uri } }: WireRequest, capture: Capture): string | undefined {
-  return capture?.resourceUris && method.startsWith('resources/') && typeof uri === 'string' ? cut(uri) : undefined;
+export function argumentsContent({ targetKind, params }: WireRequest, options: InstrumentOptions): string | undefined {
+  if (!options.capture?.arguments || targetKind !== 'tool' || params.arguments === undefined) return undefined;
+  return guard(CAPTURING, () => keepable(jsonHead(params.arguments), options));
+}
+
+export function resourceUriContent(
+  { method, params: { uri } }: WireRequest,
+  options: InstrumentOptions,
+): string | undefined {
+  const wanted = options.capture?.resourceUris && method.startsWith('resources/');
+  return wanted && typeof uri === 'string' ? keepable(uri, options) : undefined;
 }
 
 /** By the conventions, only a successful call has a result. */
-export function resultContent(request: WireRequest, { outcome, result }: Ending, capture: Capture): string | undefined {
-  if (!capture?.results || request.targetKind !== 'tool' || outcome !== 'success' || !result) return undefined;
-  return guard(CAPTURING, () => jsonHead({ content: result.content, structuredContent: result.structuredContent }));
+export function resultContent(
+  request: WireRequest,
+  { outcome, result }: Ending,
+  options: InstrumentOptions,
+): string | undefined {
+  if (!options.capture?.results || request.targetKind !== 'tool' || outcome !== 'success' || !result) return undefined;
+  const { content, structuredContent } = result;
+  return guard(CAPTURING, () => keepable(jsonHead({ content, structuredContent }), options));
 }
 
 /** As much of a failure as `errorRecording` allows. */
 export function exceptionOf(
   value: unknown,
   { inputs: { errorClass: type, normalizedMessage } }: Fingerprint,
-  recording: NonNullable<InstrumentOptions['errorRecording']>,
+  options: InstrumentOptions,
 ): ExceptionFacts {
-  if (recording === 'type') return { type };
-  if (recording === 'normalized') return { type, message: normalizedMessage };
-  const stack = isObject(value) && typeof value.stack === 'string' ? cut(value.stack) : undefined;
-  return { type, message: cut(rawMessage(value)), stack };
+  if (options.errorRecording === 'normalized') return { type, message: keepable(normalizedMessage, options) };
+  if (options.errorRecording !== 'full') return { type };
+  const stack = isObject(value) && typeof value.stack === 'string' ? keepable(value.stack, options) : undefined;
+  return { type, message: keepable(rawMessage(value), options), stack };
 }
 
 function rawMessage(value: unknown): string {
@@ -80,6 +97,6 @@ function rawMessage(value: unknown): string {
   return texts
     .filter((text) => typeof text === 'string')
     .slice(0, 100)
-    .map(cut)
+    .map((text) => text.slice(0, READ_CHARS))
     .join('\n');
 }

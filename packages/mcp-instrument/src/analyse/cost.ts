@@ -1,4 +1,5 @@
 import { OTHER } from '@x/otel-attributes';
+import { detach } from '@x/registry';
 import { costOf, type Cost } from '@x/trackers';
 import type { Config } from '../config.js';
 import { askHost, guard, warnOnce } from '../diagnostics.js';
@@ -7,26 +8,31 @@ import type { Spend } from '../record.js';
 import { isWellFormed, type Names } from './names.js';
 
 /** What a tool's result says that the call cost. */
-export function readCost(result: JsonObject, toolName: string, { cost: settings }: Config): Cost | undefined {
+export function readCost(result: JsonObject, toolName: string, config: Config): Cost | undefined {
+  const settings = config.cost;
   if (!settings) return undefined;
-  const { extractor, budget } = settings;
+  const { extractor } = settings;
   const extracted = extractor && askHost('options.costTracking.extractor', () => extractor(result, { toolName }));
   const cost = guard('Pricing a call', () => costOf(result, extracted, toolName, settings, Date.now()));
-  if (budget && cost?.price.status === 'unknown') {
+  if (cost) warnIfUnpriced(cost, config);
+  return cost;
+}
+
+export function warnIfUnpriced({ price }: Cost, { cost: settings }: Config): void {
+  if (settings?.budget && price.status === 'unknown') {
     warnOnce(
       'OTEL_MCP_NO_PRICE',
       'A tool reported tokens for a model with no price, so they count against no budget. Look for ' +
         'mcp.tool.pricing_status=unknown on spans, and add that model to costTracking.pricing.',
     );
   }
-  return cost;
 }
 
 /** A cost as the record holds it. */
 export const spendOf = ({ usage: { inputTokens, outputTokens, model }, price }: Cost, names: Names): Spend => ({
   inputTokens,
   outputTokens,
-  model: model === undefined || isWellFormed(model) ? model : OTHER,
+  model: model && (isWellFormed(model) ? detach(model) : OTHER),
   modelLabel: model === undefined ? OTHER : names.admit('model', model),
   pricing: price.status,
   usd: price.usd,

@@ -1,33 +1,64 @@
 import { computeFingerprint, type Classifier, type Fingerprint, type FingerprintOptions } from '@x/fingerprint';
 import { withoutText } from '@x/otel-attributes';
 import type { Config } from '../config.js';
+import { guard } from '../diagnostics.js';
 import type { Failure } from '../record.js';
 import type { Ending, Evidence } from '../tap/wire/exchange.js';
+import { asBadArguments, brokenArguments, validationPaths, type CalledTool } from './arguments/at-fault.js';
 import { exceptionOf } from './content.js';
+import { isOpaque } from './reply-text.js';
 
 // Whatever words a schema's message uses ("timeout must be a number"), bad arguments are a validation failure.
 const VALIDATION: Classifier = { name: 'validation', match: () => true };
+const CHECKING = 'Checking arguments';
 
-/** A failure as the record holds it. `name` is that of the tool or prompt. */
-export function describeFailure(
-  evidence: Evidence,
-  name: string | undefined,
-  { errorType }: Ending,
-  { fingerprint: settings, options: { errorRecording = 'type' } }: Config,
-): Failure {
-  const { kind, value } = evidence;
-  const fingerprint = settings && fingerprintOf(evidence, name, settings);
-  const wasThrown = kind.origin !== 'tool_error' && errorType !== undefined;
-  const exception =
-    wasThrown || errorRecording !== 'type'
-      ? exceptionOf(value, fingerprint ?? computeFingerprint(value), errorRecording)
-      : undefined;
-  return { kind, identity: fingerprint && withoutText(fingerprint), exception };
+/** What was asked for, where a failure belongs to a tool or prompt. */
+export interface Asked {
+  readonly name: string | undefined;
+  readonly arguments: unknown;
+  /** Only for a tool call that is not known by its task alone. */
+  readonly call: CalledTool | undefined;
 }
 
-function fingerprintOf({ kind, value }: Evidence, name: string | undefined, options: FingerprintOptions): Fingerprint {
+/** A failure as the record holds it. */
+export function describeFailure(given: Evidence, ending: Ending, asked: Asked, config: Config): Failure {
+  const { call } = asked;
+  const broken = (call && guard(CHECKING, () => brokenArguments(given, ending, call))) ?? [];
+  const evidence = broken.length > 0 ? asBadArguments(given) : given;
+  const { kind, value } = evidence;
+  const badInput = broken.length > 0 || kind.channel === 'protocol.input';
+  const fingerprint = config.fingerprint && fingerprintOf(evidence, asked, badInput, config.fingerprint);
+  const refused =
+    badInput ||
+    (fingerprint?.category === 'validation' && (kind.channel === 'execution' || kind.channel === 'unflagged'));
+  const wasThrown = kind.origin !== 'tool_error' && (ending.errorType !== undefined || kind.channel === 'unflagged');
+  const recordsText = (config.options.errorRecording ?? 'type') !== 'type';
+  return {
+    kind,
+    identity: fingerprint && withoutText(fingerprint),
+    opaque: kind.origin !== 'transport' && isOpaque(ending),
+    validationPaths: refused && call ? guard(CHECKING, () => validationPaths(evidence, broken, call)) : undefined,
+    countedBefore: false,
+    exception:
+      wasThrown || recordsText
+        ? exceptionOf(value, fingerprint ?? computeFingerprint(value), config.options)
+        : undefined,
+  };
+}
+
+function fingerprintOf(
+  { kind, value }: Evidence,
+  asked: Asked,
+  badInput: boolean,
+  options: FingerprintOptions,
+): Fingerprint {
   // A name that a caller made up must not be part of a fingerprint.
-  const context = { origin: kind.origin, toolName: kind.channel === 'protocol.not_found' ? undefined : name };
-  if (kind.channel !== 'protocol.input') return computeFingerprint(value, context, options);
+  const known = kind.channel !== 'protocol.not_found';
+  const context = {
+    origin: kind.origin,
+    toolName: known ? asked.name : undefined,
+    arguments: known ? asked.arguments : undefined,
+  };
+  if (!badInput) return computeFingerprint(value, context, options);
   return computeFingerprint(value, context, { ...options, classifiers: [...(options.classifiers ?? []), VALIDATION] });
 }

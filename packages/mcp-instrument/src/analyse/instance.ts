@@ -1,11 +1,22 @@
-import { createMemoryStore, recent, type Recent, type Store } from '@x/registry';
+import { createMemoryStore, detach, recent, type Recent, type Store } from '@x/registry';
 import type { TrackerState } from '@x/trackers';
 import { Catalog } from '../tap/wire/catalog.js';
+import type { WireRequest } from '../tap/wire/exchange.js';
+import { MAX_NAME_LENGTH } from '../text.js';
 import { guardedStore } from './guarded-store.js';
+import { FlaggingTools } from './judge-result.js';
 import { KnownCallers } from './known-callers.js';
 import { Tasks } from './tasks.js';
 
-const MAX_CATALOGS = 100;
+const MAX_SERVERS = 100;
+
+/** Says which server a request is for. Clients under one key may talk to many. */
+type Addressed = Pick<WireRequest, 'side' | 'serverName'>;
+
+interface KnownServer {
+  readonly catalog: Catalog;
+  flagging?: FlaggingTools;
+}
 
 /**
  * All that is remembered between requests: for one `instanceKey`, or without one for one server.
@@ -21,8 +32,9 @@ export class Instance {
       return value as Value;
     },
   };
+  #ownServer: KnownServer | undefined;
   #connectionId: string | undefined;
-  #catalogs: Recent<string, Catalog> | undefined;
+  #servers: Recent<string, KnownServer> | undefined;
   #tasks: Tasks | undefined;
   #callers: KnownCallers | undefined;
 
@@ -44,11 +56,25 @@ export class Instance {
     return store ? { ...this.#inMemory, store: guardedStore(store) } : this.#inMemory;
   }
 
-  /** Clients under one key may talk to many servers, and have a catalog for each. */
-  catalogOf(serverName = ''): Catalog {
-    this.#catalogs ??= recent(MAX_CATALOGS);
-    let catalog = this.#catalogs.get(serverName);
-    if (!catalog) this.#catalogs.set(serverName, (catalog = new Catalog()));
-    return catalog;
+  /** Whether a cap has lately pushed out a task that was still running. */
+  get lostTasks(): boolean {
+    return this.#tasks?.overflowed ?? false;
+  }
+
+  catalogOf(request: Addressed): Catalog {
+    return this.#serverOf(request).catalog;
+  }
+
+  flaggingToolsOf(request: Addressed): FlaggingTools {
+    return (this.#serverOf(request).flagging ??= new FlaggingTools());
+  }
+
+  #serverOf({ side, serverName = '' }: Addressed): KnownServer {
+    if (side === 'server') return (this.#ownServer ??= { catalog: new Catalog() });
+    const name = serverName.slice(0, MAX_NAME_LENGTH);
+    this.#servers ??= recent(MAX_SERVERS);
+    let server = this.#servers.get(name);
+    if (!server) this.#servers.set(detach(name), (server = { catalog: new Catalog() }));
+    return server;
   }
 }

@@ -1,8 +1,24 @@
 import { OTHER } from '@x/otel-attributes';
+import { detach, recent } from '@x/registry';
+import type { TargetKind } from '../record.js';
 import { printable } from '../text.js';
 
 /** How many distinct values of each kind may become labels in one process. */
-const CAPS = { declared: 2000, tool: 64, prompt: 64, method: 64, model: 64, code: 64, version: 16, host: 64 };
+const CAPS = {
+  declared: 2000,
+  tool: 64,
+  prompt: 64,
+  answered: 64,
+  recurring: 64,
+  method: 64,
+  model: 64,
+  code: 64,
+  version: 16,
+  host: 64,
+};
+
+/** A name that comes this often is unlikely to be a typing mistake or one of a scan. */
+const RECURRING = 3;
 
 type Kind = keyof typeof CAPS;
 
@@ -14,9 +30,28 @@ export const isWellFormed = (name: string): boolean => WELL_FORMED.test(name);
 export class Names {
   readonly #admitted = new Map<Kind, Map<string, string>>();
 
-  /** The label of a name that was admitted before. */
-  known(kind: Kind, name: string): string {
-    return this.#admitted.get(kind)?.get(name) ?? OTHER;
+  readonly #refusals = recent<string, number>(10_000);
+
+  /** The label of a tool or prompt that no listing has shown, if it was admitted before. */
+  unlisted(kind: TargetKind, name: string): string {
+    const admitted = this.#admitted;
+    return (
+      admitted.get(kind)?.get(name) ??
+      admitted.get('answered')?.get(name) ??
+      admitted.get('recurring')?.get(name) ??
+      OTHER
+    );
+  }
+
+  /** Admits such a name after a reply. Made-up names can use up the first cap, so a name that looks real has others. */
+  admitUnlisted(kind: TargetKind, name: string, succeeded: boolean): string {
+    let label = this.unlisted(kind, name);
+    if (label === OTHER) label = this.admit(kind, name);
+    if (label === OTHER && succeeded) label = this.admit('answered', name);
+    if (label !== OTHER || !isWellFormed(name)) return label;
+    const times = (this.#refusals.get(name) ?? 0) + 1;
+    this.#refusals.set(detach(name), times);
+    return times >= RECURRING ? this.admit('recurring', name) : OTHER;
   }
 
   /** The label of a name, which is admitted if there is room. One that no server `declared` must be well-formed. */
@@ -26,7 +61,7 @@ export class Names {
     let label = labels.get(name);
     if (label !== undefined) return label;
     if (labels.size >= CAPS[kind] || (kind !== 'declared' && !isWellFormed(name))) return OTHER;
-    labels.set(name, (label = printable(name)));
+    labels.set(detach(name), (label = printable(name)));
     return label;
   }
 }

@@ -1,10 +1,14 @@
 import { OTHER } from '@x/otel-attributes';
+import { definitionHash, type Caller } from '@x/trackers';
+import { guard } from '../diagnostics.js';
 import type { InstrumentOptions } from '../options.js';
-import type { CallerSource, ConnectionFacts, RequestFacts, TraceParent } from '../record.js';
+import type { CallerFacts, ConnectionFacts, RequestFacts, TraceParent } from '../record.js';
+import type { Listed } from '../tap/wire/catalog.js';
 import type { TransportTraits, WireRequest } from '../tap/wire/exchange.js';
 import { isStream } from '../tap/wire/methods.js';
 import { parseTraceParent } from '../tap/wire/trace-parent.js';
 import { printable } from '../text.js';
+import type { Identity } from './caller.js';
 import { clientIdsOf } from './client-ids.js';
 import { argumentsContent, resourceUriContent } from './content.js';
 import type { Names } from './names.js';
@@ -16,8 +20,9 @@ export const metaParentOf = ({ meta }: WireRequest): TraceParent | undefined =>
 export function requestFacts(
   request: WireRequest,
   metaParent: TraceParent | undefined,
-  callerSource: CallerSource | undefined,
-  { capture }: InstrumentOptions,
+  caller: CallerFacts | undefined,
+  listed: Listed | undefined,
+  options: InstrumentOptions,
   names: Names,
 ): RequestFacts {
   const { side, method, id, sessionId, meta, headers } = request;
@@ -30,20 +35,32 @@ export function requestFacts(
     id: typeof id === 'number' ? String(id) : printable(id),
     sessionId: sessionId && printable(sessionId),
     connection: connectionFacts(request.transport, request.protocolVersion, names),
-    callerSource,
+    caller,
+    definitionHash: listed && (listed.hash ??= guard('Reading a definition', () => definitionHash(listed.definition))),
+    client: request.session.client(method, request.params, meta),
     clientIds: meta && clientIdsOf(meta),
     headerParent: headers && parseTraceParent(headers.get('traceparent'), headers.get('tracestate')),
     metaParent,
     startedAt: Date.now(),
-    arguments: argumentsContent(request, capture),
-    resourceUri: resourceUriContent(request, capture),
+    arguments: argumentsContent(request, options),
+    resourceUri: resourceUriContent(request, options),
   };
+}
+
+export function callerFacts(
+  { parts: [source, id] }: Identity,
+  caller: Caller | undefined,
+  { capture }: InstrumentOptions,
+): CallerFacts {
+  // A connection's id is one that we made up.
+  const given = capture?.caller && source !== 'connection' ? id : undefined;
+  return { source, digest: caller?.key(), id: given && printable(given) };
 }
 
 function targetLabel({ targetKind, target, targetKnown }: WireRequest, names: Names): string | undefined {
   if (!targetKind) return undefined;
   if (target === undefined || targetKnown === false) return OTHER;
-  return targetKnown ? names.admit('declared', target) : names.known(targetKind, target);
+  return targetKnown ? names.admit('declared', target) : names.unlisted(targetKind, target);
 }
 
 export function connectionFacts(

@@ -17,11 +17,10 @@ export function runTrackers<Name extends Hook>(
 ): Eventually<readonly Finding[]> {
   const state = instance.trackerState(options.store);
   const answers: Eventually<readonly Finding[]>[] = [];
-  guard('Analysing a request', () => {
-    for (const { tracker, settings } of trackers) {
-      const found = (tracker[hook] as Run<Name> | undefined)?.(observation, settings, state);
-      if (found instanceof Promise || found?.length) answers.push(found);
-    }
-  });
+  for (const { tracker, settings } of trackers) {
+    const run = tracker[hook] as Run<Name> | undefined;
+    const found = run && guard('Analysing a request', () => run(observation, settings, state));
+    if (found instanceof Promise || found?.length) answers.push(found);
+  }
   return answers.length > 1 ? andThen(allOf(answers), (lists) => lists.flat()) : (answers[0] ?? NO_FINDINGS);
 }

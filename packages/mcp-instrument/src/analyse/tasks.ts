@@ -1,40 +1,65 @@
-import { recent } from '@x/registry';
-import type { Caller, NamedTool } from '@x/trackers';
-import type { TaskStatus } from '../record.js';
-import type { TaskNews } from '../tap/wire/exchange.js';
+import { createMemoryStore, detach, type StatePool } from '@x/registry';
+import type { Caller } from '@x/trackers';
+import type { Evidence, TaskNews } from '../tap/wire/exchange.js';
+import { saysNothing } from './reply-text.js';
+import type { ToolCall } from './tool-call.js';
 
 interface StartedTask {
-  readonly tool: NamedTool;
-  readonly caller: Caller | undefined;
-  /** Its end is counted, but its result, with the cost, may still be fetched. */
-  counted?: true;
+  readonly call: ToolCall;
+  /** A poll has shown its end, with or without the cause of its failure. */
+  readonly counted?: 'with cause' | 'without cause';
 }
 
 /** What a poll adds to the tool call that started a task. */
-interface SettledTask extends StartedTask {
-  /** Absent if an earlier poll gave it. */
-  readonly taskStatus: TaskStatus | undefined;
-  readonly result: TaskNews['result'];
-  readonly evidence: TaskNews['evidence'];
+export interface SettledTask {
+  readonly call: ToolCall;
+  /** An earlier poll has shown how the task ended, and this one only adds its result. */
+  readonly countedBefore: boolean;
+  readonly evidence: Evidence | undefined;
+  /** The poll gives no cause, and this caller is known to fetch the result, which will. */
+  readonly causeFollows: boolean;
 }
 
-const MAX_TASKS = 1000;
+const TASKS: StatePool<StartedTask> = {
+  name: 'tasks',
+  maxKeys: 10_000,
+  ttlMs: 86_400_000,
+  liveMs: 3_600_000,
+  isState: (value): value is StartedTask => value !== undefined,
+};
 
-/** The tasks that tool calls have started, each until a poll shows how it ended. */
+/** The tasks that tool calls have started, each until its result has been fetched. */
 export class Tasks {
-  readonly #open = recent<string, StartedTask>(MAX_TASKS);
+  readonly #open = createMemoryStore();
+  /** Callers who have fetched the result of a task that they knew had failed. */
+  readonly #thorough = new WeakSet<Caller>();
 
-  started(id: string, tool: NamedTool, caller: Caller | undefined): void {
-    this.#open.set(id, { tool, caller });
+  /** Whether a task that may still have been running was lately dropped for lack of room. */
+  get overflowed(): boolean {
+    return this.#open.trouble() !== undefined;
+  }
+
+  started(id: string, call: ToolCall): void {
+    void this.#open.step(TASKS, detach(id), () => ({ state: { call }, findings: [] }), call.caller?.owner);
   }
 
   /** Gives a task's end the first time that a poll shows it, and its result the first time that one holds it. */
   settle({ id, status, result, evidence }: TaskNews): SettledTask | undefined {
-    const task = this.#open.get(id);
-    if (!task || !status) return undefined;
-    if (result) this.#open.delete(id);
-    if (task.counted) return result && { ...task, taskStatus: undefined, result, evidence: undefined };
-    task.counted = true;
-    return { ...task, taskStatus: status, result, evidence };
+    if (!status) return undefined;
+    const settled = this.#open.step(TASKS, id, (task) => {
+      if (!task || (task.counted && !result)) return { state: task, findings: [] };
+      const { call, counted } = task;
+      const unexplained = !result && evidence !== undefined && saysNothing(evidence.value);
+      if (counted === 'without cause' && call.caller) this.#thorough.add(call.caller);
+      const news: SettledTask = {
+        call,
+        countedBefore: counted !== undefined,
+        evidence: counted === 'with cause' ? undefined : evidence,
+        causeFollows: unexplained && call.caller !== undefined && this.#thorough.has(call.caller),
+      };
+      const state = result ? undefined : { call, counted: unexplained ? 'without cause' : 'with cause' };
+      return { state: state as StartedTask | undefined, findings: [news] };
+    });
+    return (settled as readonly SettledTask[])[0];
   }
 }

@@ -1,6 +1,6 @@
 import { OTHER } from '@x/otel-attributes';
 import type { FailureIdentity } from '@x/trackers';
-import type { RequestRecord } from '../record.js';
+import type { Addendum, RequestRecord } from '../record.js';
 
 const MAX_TOOLS = 200;
 const MAX_FINGERPRINTS = 1000;
@@ -39,16 +39,27 @@ export class Summary {
   add(record: RequestRecord): void {
     const { request, failure } = record;
     if (request.targetKind === 'tool') this.#addCall(record);
-    if (failure?.identity) this.#addFailure(failure.identity, request.target ?? request.method);
+    this.addSpend(record);
+    if (failure?.identity) this.#addFailure(failure.identity, record.tool ?? request.target ?? request.method);
   }
 
-  #addCall({ tool: given = OTHER, outcome, spend, durationMs }: RequestRecord): void {
+  addSpend({ tool: name, spend }: Addendum): void {
+    if (spend?.usd === undefined) return;
+    const tool = this.#totalsOf(name);
+    tool.usd = (tool.usd ?? 0) + spend.usd;
+  }
+
+  #totalsOf(given = OTHER): ToolTotals {
     const name = this.tools.has(given) || this.tools.size < MAX_TOOLS ? given : OTHER;
     const tool: ToolTotals = this.tools.get(name) ?? { calls: 0, failures: 0, durations: new Map() };
     this.tools.set(name, tool);
+    return tool;
+  }
+
+  #addCall({ tool: name, outcome, durationMs }: RequestRecord): void {
+    const tool = this.#totalsOf(name);
     tool.calls++;
     if (outcome === 'error') tool.failures++;
-    if (spend?.usd !== undefined) tool.usd = (tool.usd ?? 0) + spend.usd;
     const ms = Number(durationMs.toPrecision(2));
     tool.durations.set(ms, (tool.durations.get(ms) ?? 0) + 1);
   }

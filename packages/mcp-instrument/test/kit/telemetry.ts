@@ -39,6 +39,7 @@ export function useTelemetry() {
     jest.spyOn(process, 'emitWarning').mockImplementation((message, { code }: any) => warnings.push({ code, message }));
     processState.warned.clear();
     delete processState.registry;
+    delete processState.sdkUnsupported;
     delete process.env.OTEL_MCP_INSTANCE_KEY;
   });
   afterEach(() => jest.restoreAllMocks());

@@ -1,7 +1,7 @@
 import { andThen, check } from '@x/registry';
 import type { SpendObservation } from '../observation.js';
 import type { Found, Tracker, TrackerState } from '../tracker.js';
-import { trackBudget } from './budget.js';
+import { trackBudget, type Overrun } from './budget.js';
 import type { CostOptions, CostSettings } from './cost.js';
 
 /** A budget is past its limit. */
@@ -19,17 +19,17 @@ const { amount } = check;
 const RATES = { inputPer1M: amount, outputPer1M: amount, cacheReadPer1M: amount, cacheWritePer1M: amount };
 
 function chargeBudgets(
-  { namespace, caller, tool, cost }: SpendObservation,
+  { namespace, caller, tool, cost, outlet }: SpendObservation,
   { budget }: CostSettings,
   state: TrackerState,
 ): Found<BudgetFinding> {
   if (!budget) return undefined;
   const spend = { namespace, caller, tool: tool.name, usd: cost?.price.usd ?? 0 };
-  return andThen(trackBudget(state.store, spend, budget), (overruns) =>
-    overruns.map(({ crossed, scope, limitUsd, spentUsd }): BudgetFinding => {
-      return { kind: 'budget', tool: tool.label, ongoing: !crossed, scope, limitUsd, spentUsd };
-    }),
-  );
+  const findingOf = ({ crossed, scope, limitUsd, spentUsd }: Overrun): BudgetFinding => {
+    return { kind: 'budget', tool: tool.label, ongoing: !crossed, scope, limitUsd, spentUsd };
+  };
+  const overruns = trackBudget(state.store, spend, budget, (late) => outlet.report(findingOf(late)));
+  return andThen(overruns, (found) => found.map(findingOf));
 }
 
 /** Adds what each call cost to its budgets, and finds those that are past their limit. */

@@ -2,13 +2,15 @@ import type { Tracker, TrackerState } from '../tracker.js';
 import { EMPTY_TALLY, tallyStep, type ToolOutcome } from './tally.js';
 
 /** Evidence that telemetry is being lost. */
-export type IntegrityReason = 'no_provider' | 'export_failing' | 'store_down' | 'state_evicted';
+export type IntegrityReason = 'no_provider' | 'export_failing' | 'store_down' | 'state_evicted' | 'sdk_unsupported';
 
 /** What was counted, and whether the telemetry can be trusted. */
 export interface ObservationState {
   readonly toolOutcome: ToolOutcome;
   readonly observationIntegrity: 'HEALTHY' | 'DEGRADED' | 'UNKNOWN';
   readonly reasons: readonly IntegrityReason[];
+  /** Tool calls among the successes whose result reads as an error. */
+  readonly unflaggedFailures: number;
   /** Tool calls with no caller identity, on which thrash and per-session budgets give no verdict. */
   readonly unidentifiedCalls: number;
 }
@@ -32,12 +34,13 @@ export function observationStateOf(
   reasons: readonly IntegrityReason[],
   exportSucceeded: boolean,
 ): ObservationState {
-  const { success, failure, unknown, unidentified } = countsOf(state).tally;
+  const { success, failure, unknown, unflagged, unidentified } = countsOf(state).tally;
   const verdict = exportSucceeded ? 'HEALTHY' : 'UNKNOWN';
   return {
     toolOutcome: { success, failure, unknown },
     observationIntegrity: reasons.length > 0 ? 'DEGRADED' : verdict,
     reasons,
+    unflaggedFailures: unflagged,
     unidentifiedCalls: unidentified,
   };
 }

@@ -4,6 +4,7 @@ import { MAX_EPISODES, type FailedCall, type Loop } from './rule.js';
 /** The loops of one tool with one fingerprint. */
 export interface ThrashOffender {
   readonly toolName: string;
+  /** For a loop without a failure, its kind: `abandoned`, `repeat` or `cycle`. */
   readonly fingerprint: string;
   readonly loops: number;
   readonly wastedTokens: number;
@@ -36,7 +37,14 @@ export class ThrashLedger {
   #active: FairMap<Map<string, number>> | undefined;
 
   /** Counts a failure that is part of a loop. The loop stays active until `lapsesAt`. */
-  record(key: string, toolName: string, call: FailedCall, loop: Loop, lapsesAt: number, owner?: string): void {
+  record(
+    key: string,
+    toolName: string,
+    call: Pick<FailedCall, 'fingerprint' | 'startedAt' | 'tokens' | 'costUsd'>,
+    loop: Omit<Loop, 'kind'>,
+    lapsesAt: number,
+    owner?: string,
+  ): void {
     const isNew = loop.stage === 'detected';
     for (const totals of [this.#all, this.#offender(toolName, call.fingerprint)]) {
       totals.loops += isNew ? 1 : 0;
@@ -69,15 +77,15 @@ export class ThrashLedger {
   }
 
   #offender(toolName: string, fingerprint: string): Totals {
-    // The tool's name is part of a fingerprint, so the fingerprint alone is the key.
-    let totals = this.#offenders.get(fingerprint);
+    const key = `${fingerprint} ${toolName}`;
+    let totals = this.#offenders.get(key);
     if (totals) return totals;
     if (this.#offenders.size >= MAX_OFFENDERS) {
-      const lesser = [...this.#offenders.values()].sort(worstFirst).slice(MAX_OFFENDERS / 2);
-      for (const offender of lesser) this.#offenders.delete(offender.fingerprint);
+      const lesser = [...this.#offenders].sort(([, a], [, b]) => worstFirst(a, b)).slice(MAX_OFFENDERS / 2);
+      for (const [other] of lesser) this.#offenders.delete(other);
     }
     totals = { toolName, fingerprint, loops: 0, wastedTokens: 0, wastedCostUsd: 0 };
-    this.#offenders.set(fingerprint, totals);
+    this.#offenders.set(key, totals);
     return totals;
   }
 }

@@ -11,6 +11,10 @@ export interface ThrashOptions {
   threshold: number;
   /** The same, for arguments that fail the schema, which agents often fix by themselves. Default 5. */
   inputThreshold: number;
+  /** The call that makes a loop of one that succeeds with the same result each time. Default 5. */
+  repeatThreshold: number;
+  /** Tools that are meant to be polled. Their calls make no loop. */
+  ignoreTools: readonly string[];
   /** A loop is reported again after this many more failures. Default 3. */
   reEmitAfter: number;
   /** A longer pause between two calls ends an episode. Default 60,000. */
@@ -23,6 +27,8 @@ export interface ThrashOptions {
 export const THRASH_DEFAULTS: Readonly<ThrashOptions> = {
   threshold: 3,
   inputThreshold: 5,
+  repeatThreshold: 5,
+  ignoreTools: [],
   reEmitAfter: 3,
   windowMs: 60_000,
   maxTrackedKeys: 10_000,

@@ -9,8 +9,8 @@ import {
   type ThrashState,
 } from './rule.js';
 
-// A failure reaches the store when it ends, so a state has to outlast the window by the length of a call.
-const LONGEST_CALL_MS = 3_600_000;
+/** A call reaches the store when it ends, so a state has to outlast the window by the length of a call. */
+export const LONGEST_CALL_MS = 3_600_000;
 
 const poolOf = (options: ThrashOptions): StatePool<ThrashState> => ({
   name: 'thrash',

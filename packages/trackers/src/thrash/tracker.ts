@@ -9,8 +9,11 @@ import { trackThrash } from './track.js';
 export interface LoopFinding {
   readonly kind: 'loop';
   readonly tool: string;
-  readonly loopKind: Loop['kind'];
-  readonly failure: FailureIdentity;
+  readonly loopKind: Loop['kind'] | 'abandoned' | 'repeat' | 'cycle';
+  /** Only for `identical` and `varied`. */
+  readonly failure?: FailureIdentity | undefined;
+  /** Only for `cycle`: the tools of one round, in order. */
+  readonly tools?: readonly string[] | undefined;
   /** The calls that count, and the time that they span. */
   readonly length: number;
   readonly durationMs: number;
@@ -22,31 +25,44 @@ export interface LoopFinding {
 }
 
 const newLedger = () => new ThrashLedger();
-const ledgerOf = (state: TrackerState) => state.local('loops', newLedger);
+export const ledgerOf = (state: TrackerState) => state.local('loops', newLedger);
 
 /** The retry loops that this process has seen. */
 export const thrashSummaryOf = (state: TrackerState, now: number): ThrashSummary => ledgerOf(state).summary(now);
 
-function failedCall(call: CallObservation, { fingerprint }: FailureIdentity): FailedCall {
-  const { cost } = call;
+/** What a call adds to a loop's waste. */
+export const wasteOf = ({ cost }: CallObservation): Pick<FailedCall, 'tokens' | 'costUsd'> => ({
+  tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,
+  costUsd: cost?.price.usd ?? 0,
+});
+
+function failedCall(call: CallObservation, cause: string): FailedCall {
+  const { argumentsDigest } = call;
+  const { tokens, costUsd } = wasteOf(call);
   return {
     outcome: 'error',
-    fingerprint,
-    argumentsDigest: call.argumentsDigest,
+    // Where the cause is unknown, only calls with the same arguments are known to fail in the same way.
+    fingerprint: call.opaque || call.outcome === 'cancelled' ? cause + argumentsDigest : cause,
+    argumentsDigest,
     badInput: call.channel === 'protocol.input',
     startedAt: call.startedAt,
     epochOffset: call.epochOffset,
-    tokens: cost ? cost.usage.inputTokens + cost.usage.outputTokens : 0,
-    costUsd: cost?.price.usd ?? 0,
+    tokens,
+    costUsd,
     traceId: call.traceId,
     spanId: call.spanId,
   };
 }
 
-const findingOf = (tool: string, failure: FailureIdentity, loop: Loop): LoopFinding => ({
+export const loopFinding = (
+  tool: string,
+  loopKind: LoopFinding['loopKind'],
+  loop: Omit<Loop, 'kind'>,
+  failure?: FailureIdentity,
+): LoopFinding => ({
   kind: 'loop',
   tool,
-  loopKind: loop.kind,
+  loopKind,
   failure,
   length: loop.length,
   durationMs: loop.durationMs,
@@ -56,13 +72,15 @@ const findingOf = (tool: string, failure: FailureIdentity, loop: Loop): LoopFind
   firstSpanId: loop.firstSpanId || undefined,
 });
 
-/** Finds callers who retry a call that keeps failing in the same way. */
+/** Finds callers who retry a call that keeps failing in the same way, or that they keep giving up on. */
 export const thrashTracker = {
   option: {
     name: 'thrashDetection',
     checks: {
       threshold: check.integer(1),
       inputThreshold: check.integer(1),
+      repeatThreshold: check.integer(3),
+      ignoreTools: check.listOf(check.text),
       reEmitAfter: check.integer(1),
       windowMs: check.duration,
       maxTrackedKeys: check.integer(1),
@@ -71,30 +89,31 @@ export const thrashTracker = {
   needsFingerprints: true,
 
   configure(given: Partial<ThrashOptions>): ThrashOptions {
-    const settings = { ...THRASH_DEFAULTS };
-    for (const key of Object.keys(settings) as (keyof ThrashOptions)[]) settings[key] = given[key] ?? settings[key];
-    return settings;
+    const set = Object.entries<unknown>(given).filter(([, value]) => value !== undefined);
+    return { ...THRASH_DEFAULTS, ...Object.fromEntries(set) };
   },
 
   onCall(call, settings, state): Found<LoopFinding> {
-    const { caller, tool, failure, endedAt } = call;
-    if (!caller || call.endsTask) return undefined;
-    if (call.outcome === 'success') {
-      const key = caller.key(tool.name);
+    const { caller, tool, endedAt } = call;
+    if (!caller || settings.ignoreTools.includes(tool.name)) return undefined;
+    const key = caller.key(tool.name);
+    if (call.outcome === 'success' && !call.channel) {
       ledgerOf(state).clear(key);
       return andThen(trackThrash(state.store, key, SUCCEEDED, endedAt, settings, caller.owner), () => NO_FINDINGS);
     }
-    // A result that fails its schema, like a cancelled or pending call, says nothing of how the agent behaves.
-    if (!failure || call.channel === 'protocol.output') return undefined;
-    const key = caller.key(tool.name);
-    const failed = failedCall(call, failure);
-    return andThen(
-      trackThrash(state.store, key, failed, endedAt, settings, caller.owner),
-      ([loop]): readonly LoopFinding[] => {
-        if (!loop) return NO_FINDINGS;
-        ledgerOf(state).record(key, tool.label, failed, loop, endedAt + settings.windowMs, caller.owner);
-        return loop.stage === 'ongoing' ? NO_FINDINGS : [findingOf(tool.label, failure, loop)];
-      },
-    );
+    const abandoned = call.outcome === 'cancelled';
+    const failure = abandoned ? undefined : call.failure;
+    // A result that fails its schema, like a pending call, says nothing of how the agent behaves.
+    if (!abandoned && (!failure || call.channel === 'protocol.output')) return undefined;
+    const cause = failure?.fingerprint ?? 'abandoned';
+    const failed = failedCall(call, cause);
+    const loops = trackThrash(state.store, key, failed, endedAt, settings, caller.owner);
+    return andThen(loops, ([loop]): readonly LoopFinding[] => {
+      if (!loop) return NO_FINDINGS;
+      const booked = failed.fingerprint === cause ? failed : { ...failed, fingerprint: cause };
+      ledgerOf(state).record(key, tool.label, booked, loop, endedAt + settings.windowMs, caller.owner);
+      if (loop.stage === 'ongoing') return NO_FINDINGS;
+      return [loopFinding(tool.label, abandoned ? 'abandoned' : loop.kind, loop, failure)];
+    });
   },
 } satisfies Tracker<LoopFinding, Partial<ThrashOptions>, ThrashOptions>;

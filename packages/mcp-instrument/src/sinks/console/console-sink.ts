@@ -34,6 +34,7 @@ export class ConsoleSink implements Sink {
   }
 
   amend(addendum: Addendum): void {
+    this.#summary.addSpend(addendum);
     this.#printFindings(addendum);
   }
 

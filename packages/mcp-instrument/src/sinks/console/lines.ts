@@ -18,6 +18,9 @@ const OUTCOMES: Record<Outcome, Omit<Line, 'text'>> = {
   pending: { label: 'pending', tone: 'neutral' },
 };
 
+/** The result reads as a failure, but has no `isError`. */
+const SUSPECTED = { label: 'FAILED?', tone: 'bad' } as const;
+
 export function requestLine({ request, outcome, durationMs, spend, failure }: RequestRecord): Line {
   const name = joined(' ', escaped(request.method, 64), escaped(request.target, 64));
   const identity = failure?.identity;
@@ -29,8 +32,9 @@ export function requestLine({ request, outcome, durationMs, spend, failure }: Re
     spend && spending(spend.inputTokens + spend.outputTokens, spend.usd),
     identity?.fingerprint,
     joined(': ', cause, escaped(failure?.exception?.message)),
+    failure?.validationPaths && `(check ${escaped(failure.validationPaths.join(', '))})`,
   );
-  return { ...OUTCOMES[outcome], text };
+  return { ...(failure?.kind.channel === 'unflagged' ? SUSPECTED : OUTCOMES[outcome]), text };
 }
 
 export function findingLine(finding: AnyFinding): Line {

@@ -25,18 +25,30 @@ export function addMembers(
   return attributes;
 }
 
-export function idAttributes({ id, callerSource, sessionId, clientIds }: RequestFacts): Attributes {
+export function idAttributes({ id, caller, sessionId, clientIds, client, definitionHash }: RequestFacts): Attributes {
   const attributes: Attributes = { [A.REQUEST_ID]: id };
-  if (callerSource) attributes[A.CALLER_SOURCE] = callerSource;
+  if (caller) attributes[A.CALLER_SOURCE] = caller.source;
+  if (caller?.id) attributes[A.CALLER_ID] = caller.id;
+  if (client?.name) attributes[A.CLIENT_NAME] = client.name;
+  if (client?.version) attributes[A.CLIENT_VERSION] = client.version;
+  if (definitionHash) attributes[A.DEFINITION_HASH] = definitionHash;
   if (sessionId) attributes[A.SESSION_ID] = sessionId;
   return clientIds ? addMembers(attributes, clientIds, CLIENT_IDS) : attributes;
 }
 
-/** `undefined` where there is nothing to say, as for most calls. */
-export function detailAttributes({ failure, spend, taskStatus }: RequestRecord): Attributes | undefined {
-  if (!failure && !spend && !taskStatus) return undefined;
-  const attributes: Attributes = failure?.identity ? failureAttributes(failure.identity) : {};
-  if (failure) attributes[A.CHANNEL] = failure.kind.channel;
+/** Adds what is known only once a request has ended. */
+export function addDetails(
+  attributes: Attributes,
+  { failure, spend, taskStatus, server, resultSize }: RequestRecord,
+): Attributes {
+  if (server?.version) attributes[A.SERVER_VERSION] = server.version;
+  if (resultSize !== undefined) attributes[A.RESULT_SIZE] = resultSize;
+  if (failure) {
+    if (failure.identity) Object.assign(attributes, failureAttributes(failure.identity));
+    attributes[A.CHANNEL] = failure.kind.channel;
+    if (failure.opaque) attributes[A.OPAQUE] = true;
+    if (failure.validationPaths) attributes[A.VALIDATION_PATHS] = [...failure.validationPaths];
+  }
   if (taskStatus) attributes[A.TASK_STATUS] = taskStatus;
   return spend ? addSpend(attributes, spend) : attributes;
 }

@@ -13,7 +13,7 @@ export interface DescribedFinding {
 
 export function describeFinding(finding: AnyFinding): DescribedFinding {
   const names = namesOf(finding);
-  const attributes: Attributes = 'failure' in finding ? failureAttributes(finding.failure) : {};
+  const attributes: Attributes = 'failure' in finding && finding.failure ? failureAttributes(finding.failure) : {};
   if (finding.tool !== undefined) attributes[A.TOOL_NAME] = finding.tool;
   addMembers(attributes, finding, Object.entries(names.attributes));
   return { names, attributes, isNews: isNews(finding) };

@@ -27,8 +27,10 @@ export class Instruments {
     for (const [name, { description }] of Object.entries(HISTOGRAMS)) {
       this.#histograms[name as HistogramName] = meter.createHistogram(name, { description, unit: 's', advice });
     }
-    for (const [name, { description, unit }] of Object.entries(COUNTERS)) {
-      this.#counters[name as CounterName] = meter.createCounter(name, { description, unit });
+    for (const [name, counter] of Object.entries(COUNTERS)) {
+      const options = { description: counter.description, unit: counter.unit };
+      this.#counters[name as CounterName] =
+        'alsoFalls' in counter ? meter.createUpDownCounter(name, options) : meter.createCounter(name, options);
     }
     // Observable counters would be as quick, but a view that drops a label makes their series overwrite each other.
     meter.createObservableGauge(COLLECTION_HOOK).addCallback(() => {

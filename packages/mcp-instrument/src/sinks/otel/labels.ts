@@ -5,7 +5,7 @@ export type OperationLabels = Labels<'mcp.server.operation.duration'>;
 type ConnectionLabels = Labels<'mcp.server.session.duration'>;
 
 /** What a request is: the attributes that a sampler sees. */
-export function namingLabels({ targetKind, method, target }: RequestFacts): OperationLabels {
+export function namingLabels({ targetKind, method, target }: RequestFacts): Labels<'mcp.server.requests.active'> {
   if (targetKind === 'tool') return { [A.METHOD]: method, [A.TOOL_NAME]: target };
   return targetKind ? { [A.METHOD]: method, [A.PROMPT_NAME]: target } : { [A.METHOD]: method };
 }
@@ -29,7 +29,7 @@ export function addConnectionLabels<Into extends OperationLabels | ConnectionLab
 
 /** The labels that are known as a request opens. */
 export function openingLabels(request: RequestFacts): OperationLabels {
-  const labels = addConnectionLabels(namingLabels(request), request.connection);
+  const labels = addConnectionLabels<OperationLabels>(namingLabels(request), request.connection);
   if (request.targetKind === 'tool') labels[A.OPERATION_NAME] = 'execute_tool';
   return labels;
 }
@@ -42,3 +42,7 @@ export function operationLabels({ request, outcome, statusCode, errorType }: Req
   if (errorType) labels[A.ERROR_TYPE] = errorType;
   return labels;
 }
+
+/** In a gateway, a server and a client count the same call. The label tells their counts apart. */
+export const withSide = <Into extends object>(labels: Into, { side }: RequestFacts): Into =>
+  side === 'client' ? { ...labels, [A.SIDE]: side } : labels;

@@ -1,12 +1,33 @@
 import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
-import type { Addendum, RequestRecord, SessionRecord } from '../../record.js';
+import type {
+  Addendum,
+  ConnectionFacts,
+  FailureKind,
+  RequestFacts,
+  RequestRecord,
+  SessionRecord,
+} from '../../record.js';
 import type { Instruments } from './instruments.js';
-import { addConnectionLabels, type OperationLabels } from './labels.js';
+import { addConnectionLabels, namingLabels, withSide, type OperationLabels } from './labels.js';
 
 const BY_SIDE = {
   server: { duration: 'mcp.server.operation.duration', requests: 'mcp.server.requests' },
   client: { duration: 'mcp.client.operation.duration', requests: 'mcp.client.requests' },
 } as const;
+
+function counterOf({ channel, origin }: FailureKind) {
+  if (channel === 'unflagged') return 'mcp.tool.unflagged_failures';
+  return origin === 'tool_error' ? 'mcp.tool.silent_failures' : 'mcp.tool.errors';
+}
+
+/** Counts a request that a server has begun or has finished to serve. */
+export function countOpen(instruments: Instruments, request: RequestFacts, change: 1 | -1): void {
+  if (request.side === 'server') instruments.count('mcp.server.requests.active', change, namingLabels(request));
+}
+
+export function countSession(instruments: Instruments, transport: ConnectionFacts['transport'], change: 1 | -1): void {
+  instruments.count('mcp.server.sessions.active', change, { [A.TRANSPORT]: transport });
+}
 
 /** Records all that is measured of one ended request, except its findings. */
 export function measureRequest(instruments: Instruments, record: RequestRecord, labels: OperationLabels): void {
@@ -17,21 +38,18 @@ export function measureRequest(instruments: Instruments, record: RequestRecord, 
     [A.TRANSPORT]: request.connection.transport,
     [A.OUTCOME]: outcome,
   });
-  if (tool !== undefined && failure && !failure.kind.callersMistake) {
-    const { origin } = failure.kind;
-    instruments.count(origin === 'tool_error' ? 'mcp.tool.silent_failures' : 'mcp.tool.errors', 1, {
-      [A.TOOL_NAME]: tool,
-      [A.CATEGORY]: failure.identity?.category ?? 'unknown',
-      [A.ORIGIN]: origin,
-    });
+  if (tool !== undefined && failure && !failure.kind.callersMistake && !failure.countedBefore) {
+    const { kind, identity } = failure;
+    const which = { [A.TOOL_NAME]: tool, [A.CATEGORY]: identity?.category ?? 'unknown', [A.ORIGIN]: kind.origin };
+    instruments.count(counterOf(kind), 1, withSide(which, request));
   }
   measureSpend(instruments, record);
   if (!request.stream) instruments.record(duration, record.durationMs / 1000, labels);
 }
 
-export function measureSpend(instruments: Instruments, { tool, spend }: Addendum): void {
+export function measureSpend(instruments: Instruments, { request, tool, spend }: Addendum): void {
   if (!spend) return;
-  const labels = { [A.TOOL_NAME]: tool, [A.MODEL]: spend.modelLabel };
+  const labels = withSide({ [A.TOOL_NAME]: tool, [A.MODEL]: spend.modelLabel }, request);
   instruments.count('mcp.tool.tokens.total', spend.inputTokens + spend.outputTokens, labels);
   if (spend.usd !== undefined) instruments.count('mcp.tool.cost.total', spend.usd, labels);
 }

@@ -6,11 +6,11 @@ import type { Finding } from '@x/trackers';
 import { askHost, guard } from '../../diagnostics.js';
 import type { InstrumentOptions } from '../../options.js';
 import type { Addendum, RequestFacts, RequestRecord, Sink } from '../../record.js';
-import { detailAttributes, exceptionAttributes, idAttributes } from './attributes.js';
+import { addDetails, exceptionAttributes, idAttributes } from './attributes.js';
 import { describeFinding, labelsOf, marksOf, type DescribedFinding } from './findings.js';
 import type { Instruments } from './instruments.js';
-import { namingLabels, openingLabels, operationLabels } from './labels.js';
-import { measureRequest, measureSpend } from './metrics.js';
+import { namingLabels, openingLabels, operationLabels, withSide } from './labels.js';
+import { countOpen, measureRequest, measureSpend } from './metrics.js';
 import { parentageOf } from './parent.js';
 import { loggerOf, type Providers } from './providers.js';
 
@@ -39,6 +39,7 @@ export class RequestSignals implements Sink {
     this.#opening = request;
     this.#instruments = enableMetrics === false ? undefined : providers.instruments;
     this.#logger = loggerProvider ? loggerOf(loggerProvider) : providers.logger;
+    if (this.#instruments) countOpen(this.#instruments, request, 1);
     if (providers.tracer) guard(TRACER, () => this.#startSpan(providers, settings));
     if (this.#logger) this.#log(EVENT_NAMES.REQUEST_STARTED, 'DEBUG', openingLabels(request), idAttributes(request));
   }
@@ -50,18 +51,17 @@ export class RequestSignals implements Sink {
     const { request, durationMs, failure, errorType, findings } = record;
     const labels = operationLabels(record);
     const endTime = request.startedAt + durationMs;
+    if (instruments) countOpen(instruments, this.#opening, -1);
     if (instruments) guard(METER, () => measureRequest(instruments, record, labels));
     const marks = findings.length > 0 ? marksOf(this.#report(findings, endTime)) : undefined;
     if (!this.#span && !this.#logger) return;
 
-    const ids = idAttributes(request);
-    const details = detailAttributes(record);
+    const details = addDetails(idAttributes(request), record);
     const exception = failure?.exception && exceptionAttributes(failure.exception);
     const span = this.#span;
     if (span) {
       guard(TRACER, () => {
-        span.setAttributes(ids);
-        if (details) span.setAttributes(details);
+        span.setAttributes(details);
         if (marks) span.setAttributes(marks);
         span.setAttributes(labels);
         if (request.target !== this.#opening.target) span.updateName(spanName(request));
@@ -74,7 +74,7 @@ export class RequestSignals implements Sink {
     }
     if (!this.#logger) return;
     const severity = errorType ? 'ERROR' : failure ? 'WARN' : 'INFO';
-    this.#log(EVENT_NAMES.REQUEST_FINISHED, severity, labels, ids, details, marks, exception, {
+    this.#log(EVENT_NAMES.REQUEST_FINISHED, severity, labels, details, marks, exception, {
       [A.DURATION_MS]: durationMs,
     });
   }
@@ -92,7 +92,7 @@ export class RequestSignals implements Sink {
     for (const finding of described) {
       if (!finding.isNews) continue;
       const { names, attributes } = finding;
-      this.#instruments?.count(names.counter.name as CounterName, 1, labelsOf(finding));
+      this.#instruments?.count(names.counter.name as CounterName, 1, withSide(labelsOf(finding), this.#opening));
       guard(TRACER, () => this.#span?.addEvent(names.event, attributes, time));
       if (this.#logger) this.#log(names.event, 'WARN', attributes);
     }

@@ -1,13 +1,18 @@
 import { guard } from '../../diagnostics.js';
-import type { Side } from '../../record.js';
+import type { JsonObject } from '../../json.js';
+import type { Side, TargetKind } from '../../record.js';
 import type { Source } from '../wire/connection.js';
-import type { Observer, TargetKind } from '../wire/exchange.js';
+import type { Observer } from '../wire/exchange.js';
 import type { Insider } from '../wire/session.js';
+import { argumentNamesOf } from './argument-names.js';
+import { watchVerdicts, type Verdict } from './client-verdict.js';
 import {
+  clientInfoOf,
   hasHandler,
+  inputSchemaOf,
   muteBuiltInTracing,
   offers,
-  serverNameOf,
+  serverInfoOf,
   watchHandlers,
   watchTools,
   type FindWatch,
@@ -15,7 +20,7 @@ import {
 } from './private-members.js';
 import type { Endpoint, Transport } from './public-members.js';
 import { TappedConnection } from './tapped-connection.js';
-import { tapTransport } from './transport.js';
+import { OWN_MONITOR, tapTransport } from './transport.js';
 
 /** Watches one server or client over all the transports that it connects to. */
 export class EndpointTap implements Source, Insider {
@@ -24,6 +29,7 @@ export class EndpointTap implements Source, Insider {
   /** Whether the requests that it sends get trace context. */
   readonly #propagates: boolean;
   readonly #endpoint: Endpoint;
+  readonly #verdict: (() => Verdict | undefined) | undefined;
   #highLevel: HighLevelServer | undefined;
   #connection: TappedConnection | undefined;
   readonly #find: FindWatch = (id, signal) => this.#connection?.watchOf(id, signal);
@@ -43,6 +49,7 @@ export class EndpointTap implements Source, Insider {
       return connect.call(endpoint, transport, ...rest);
     };
     if (role === 'client') {
+      this.#verdict = watchVerdicts(endpoint);
       const { close } = endpoint;
       endpoint.close = () => {
         if (this.#connection) this.#connection.leaving = true;
@@ -61,11 +68,12 @@ export class EndpointTap implements Source, Insider {
 
   /** Taps a transport that is connected or about to be. */
   watch(transport: Transport): void {
+    if (OWN_MONITOR in transport) return;
     guard('Tapping a transport', () =>
       tapTransport(transport, () => {
         const tapped = this.#connection?.transport === transport && !this.#connection.wire.closed;
         if (tapped || this.#endpoint.transport !== transport) return undefined;
-        return (this.#connection = new TappedConnection(this, transport, this.#propagates));
+        return (this.#connection = new TappedConnection(this, transport, this.#propagates, this.#verdict));
       }),
     );
   }
@@ -78,8 +86,17 @@ export class EndpointTap implements Source, Insider {
     return hasHandler(this.#endpoint, method);
   }
 
-  serverName(): string | undefined {
-    return serverNameOf(this.#endpoint);
+  argumentNames(tool: string): JsonObject | undefined {
+    const schema = this.#highLevel && inputSchemaOf(this.#highLevel, tool);
+    return schema && argumentNamesOf(schema);
+  }
+
+  serverInfo(): unknown {
+    return serverInfoOf(this.#endpoint);
+  }
+
+  clientInfo(): unknown {
+    return clientInfoOf(this.#endpoint);
   }
 
   protocolVersion(): string | undefined {

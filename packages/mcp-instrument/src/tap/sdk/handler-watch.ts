@@ -23,6 +23,7 @@ export class HandlerWatch implements HandlerFacts {
   finished = Infinity;
   /** Called when the handler throws `null` or `undefined`, to which the SDKs send no reply. */
   onUnanswerable: (() => void) | undefined;
+  #onReturned: ((result: unknown) => void) | undefined;
   #following = false;
   #handler: unknown;
   #tool: unknown;
@@ -62,10 +63,19 @@ export class HandlerWatch implements HandlerFacts {
     if (this.#handler) this.#listen('handler', this.#handler);
   }
 
+  whenReturned(callback: (result: unknown) => void): void {
+    this.#onReturned = callback;
+    this.follow();
+  }
+
   #listen(layer: Layer, value: unknown): void {
     const returned = (result: unknown) => {
-      if (layer === 'tool') this.returned = result;
-      else this.finished = finishedHandlers++;
+      if (layer === 'tool') {
+        this.returned = result;
+        return;
+      }
+      this.finished = finishedHandlers++;
+      this.#onReturned?.(result);
     };
     if (value instanceof Promise) value.then(returned, (error: unknown) => this.#threw(layer, error, false));
     else returned(value);

@@ -1,5 +1,7 @@
-// Everything that touches an SDK's private member. Each is feature-detected: without it we see less, and nothing breaks.
+// Everything that touches an SDK's private member. Each is feature-detected: without it we see less and say so.
+import { warnOnce } from '../../diagnostics.js';
 import { isObject } from '../../json.js';
+import { processState } from '../../process-state.js';
 import type { Side } from '../../record.js';
 import type { TransportTraits } from '../wire/exchange.js';
 import { BAGGAGE_ONLY } from './baggage.js';
@@ -8,6 +10,7 @@ import type { Endpoint, Handler, Transport } from './public-members.js';
 
 interface Registered {
   readonly enabled?: boolean;
+  readonly inputSchema?: object;
   readonly outputSchema?: unknown;
   callback?: Handler;
 }
@@ -16,6 +19,8 @@ interface Registered {
 export interface HighLevelServer {
   readonly _registeredTools?: Record<string, Registered>;
   readonly _registeredPrompts?: Record<string, Registered>;
+  readonly tool?: unknown;
+  readonly registerTool?: unknown;
   executeToolHandler?: Handler;
   validateToolOutput?: Handler;
 }
@@ -23,6 +28,7 @@ export interface HighLevelServer {
 interface PrivateEndpoint extends Endpoint {
   readonly _requestHandlers?: Map<string, Handler>;
   readonly _serverInfo?: { readonly name?: string };
+  readonly _clientInfo?: unknown;
   _instrumentation?: unknown;
 }
 
@@ -39,7 +45,10 @@ export type FindWatch = (id: unknown, signal: object) => HandlerWatch | undefine
 /** Watches the handler that the SDK looks up while `delivering` gives a request's watch. */
 export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => HandlerWatch | undefined): void {
   const handlers = endpoint._requestHandlers;
-  if (typeof handlers?.get !== 'function') return;
+  if (typeof handlers?.get !== 'function') {
+    if (endpoint.getClientCapabilities) warnOfBlindness('_requestHandlers');
+    return;
+  }
   const get = handlers.get.bind(handlers);
   handlers.get = (method) => {
     const watch = delivering();
@@ -63,6 +72,7 @@ const watchedTool = (run: Handler, find: FindWatch): Handler =>
 export function watchTools(server: HighLevelServer, find: FindWatch): void {
   const { executeToolHandler, validateToolOutput } = server;
   if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler, find);
+  else if (!server._registeredTools && (server.registerTool ?? server.tool)) warnOfBlindness('executeToolHandler');
   if (!validateToolOutput) return;
   server.validateToolOutput = function mcpInstrumentOutput(this: unknown, ...args) {
     const [tool, result] = args as [Registered | undefined, unknown];
@@ -85,11 +95,28 @@ export function offers(
   if (!registered) return undefined;
   const entry = Object.hasOwn(registered, name) ? registered[name] : undefined;
   if (!entry) return hasNone(registered) ? undefined : false;
-  // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
-  if (kind === 'tool' && !server.executeToolHandler && entry.callback && !watchedCallbacks.has(entry.callback)) {
-    watchedCallbacks.add((entry.callback = watchedTool(entry.callback, find)));
+  if (kind === 'tool' && !server.executeToolHandler) {
+    // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
+    if (!entry.callback) warnOfBlindness('executeToolHandler');
+    else if (!watchedCallbacks.has(entry.callback))
+      watchedCallbacks.add((entry.callback = watchedTool(entry.callback, find)));
   }
   return entry.enabled !== false;
+}
+
+/** The zod or Standard Schema object that checks a tool's arguments. */
+export const inputSchemaOf = ({ _registeredTools: tools }: HighLevelServer, name: string): object | undefined =>
+  tools && Object.hasOwn(tools, name) ? tools[name]?.inputSchema : undefined;
+
+function warnOfBlindness(member: string): void {
+  processState.sdkUnsupported = true;
+  warnOnce(
+    'OTEL_MCP_SDK_UNSUPPORTED',
+    `This MCP SDK lacks the private member ${member}, so an error that a tool throws is seen only as its reply, and ` +
+      'gets another fingerprint. Upgrade @x/mcp-instrument, go back to an SDK version that its docs list, or call ' +
+      'recordError(error) in the handler.',
+    member,
+  );
 }
 
 // An `McpServer` with nothing registered may still serve tools through handlers set on its inner server.
@@ -101,8 +128,11 @@ function hasNone(registered: object): boolean {
 export const hasHandler = (endpoint: PrivateEndpoint, method: string): boolean =>
   endpoint._requestHandlers?.has(method) ?? false;
 
-export const serverNameOf = (endpoint: PrivateEndpoint): string | undefined =>
-  (endpoint._serverInfo ?? endpoint.getServerVersion?.())?.name;
+export const serverInfoOf = (endpoint: PrivateEndpoint): { readonly name?: string } | undefined =>
+  endpoint._serverInfo ?? endpoint.getServerVersion?.();
+
+export const clientInfoOf = (endpoint: PrivateEndpoint): unknown =>
+  endpoint._clientInfo ?? endpoint.getClientVersion?.();
 
 /** Turns off v2's own tracing, which would double each span and record error text. Says whether it was on. */
 export function muteBuiltInTracing(endpoint: PrivateEndpoint): boolean {

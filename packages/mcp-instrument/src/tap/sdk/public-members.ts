@@ -18,6 +18,7 @@ export interface SendOptions {
 export interface Transport {
   readonly sessionId?: string;
   start: () => unknown;
+  close: Handler;
   send: (message: Message, options?: SendOptions) => unknown;
   onmessage?: (message: Message, extra?: MessageExtra) => unknown;
   onerror?: (error: unknown) => unknown;
@@ -32,7 +33,10 @@ export interface Endpoint {
   readonly fallbackRequestHandler?: Handler;
   connect: (transport: Transport, ...rest: unknown[]) => unknown;
   close: () => unknown;
+  request?: Handler;
+  callTool?: Handler;
   getClientCapabilities?(): unknown;
+  getClientVersion?(): unknown;
   getNegotiatedProtocolVersion?(): string | undefined;
   getServerVersion?(): { readonly name?: string } | undefined;
 }
@@ -43,4 +47,9 @@ const MARK: Record<Side, string> = { server: 'getClientCapabilities', client: 'g
 export function isEndpoint(value: unknown, role: Side): value is Endpoint {
   const members = value as Record<string, unknown> | null | undefined;
   return typeof members?.connect === 'function' && typeof members[MARK[role]] === 'function';
+}
+
+export function isTransport(value: unknown): value is Transport {
+  const members = value as Record<string, unknown> | null | undefined;
+  return ['start', 'send', 'close'].every((method) => typeof members?.[method] === 'function');
 }

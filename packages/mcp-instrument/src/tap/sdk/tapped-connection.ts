@@ -1,7 +1,9 @@
 import { Connection, type Source } from '../wire/connection.js';
-import type { HttpHeaders, Message } from '../wire/exchange.js';
+import type { Message } from '../wire/exchange.js';
+import { unanswerable } from '../wire/no-reply.js';
 import type { OpenRequest } from '../wire/open-request.js';
-import { unanswerable } from '../wire/read-reply.js';
+import type { HttpHeaders } from '../wire/session.js';
+import type { Verdict } from './client-verdict.js';
 import { HandlerWatch } from './handler-watch.js';
 import { stdinOf, traitsOf } from './private-members.js';
 import type { MessageExtra, Transport } from './public-members.js';
@@ -16,15 +18,18 @@ export class TappedConnection {
   /** The host has called the client's `close()`. */
   leaving = false;
   readonly #propagates: boolean;
+  readonly #verdict: (() => Verdict | undefined) | undefined;
   readonly #onStdinEnd: (() => void) | undefined;
 
   constructor(
     source: Source,
     readonly transport: Transport,
     propagates: boolean,
+    verdict?: () => Verdict | undefined,
   ) {
     this.wire = new Connection(source, traitsOf(transport, source.role));
     this.#propagates = propagates;
+    this.#verdict = verdict;
     stdinOf(transport)?.once('end', (this.#onStdinEnd = () => this.wire.endSession()));
   }
 
@@ -54,7 +59,10 @@ export class TappedConnection {
 
   /** Reads a request or notification of ours. Gives the request that it opens, if it is one. */
   sending(message: Message): WatchedRequest | undefined {
-    return this.wire.sent(message, { headers: undefined, authInfo: undefined, sessionId: this.transport.sessionId });
+    const { sessionId } = this.transport;
+    const open = this.wire.sent(message, { headers: undefined, authInfo: undefined, sessionId });
+    if (open) this.#verdict?.()?.claim(open);
+    return open;
   }
 
   /** The message as it goes out: a copy with trace context, where that is wanted. */

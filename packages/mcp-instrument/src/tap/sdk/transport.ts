@@ -1,7 +1,8 @@
 // The transport is changed in place, and every call is passed on at once with its own result or error.
 import { guard } from '../../diagnostics.js';
 import type { Message } from '../wire/exchange.js';
-import { mayBeFailure, unsent } from '../wire/read-reply.js';
+import { cancelled, unsent } from '../wire/no-reply.js';
+import { mayBeFailure } from '../wire/read-reply.js';
 import type { MessageExtra, SendOptions, Transport } from './public-members.js';
 import type { TappedConnection, WatchedRequest } from './tapped-connection.js';
 
@@ -9,6 +10,9 @@ import type { TappedConnection, WatchedRequest } from './tapped-connection.js';
 interface Failed {
   readonly error: unknown;
 }
+
+/** Marks a transport that the host has instrumented by itself. Its endpoint then leaves it alone. */
+export const OWN_MONITOR = Symbol.for('@x/mcp-instrument/transport/1');
 
 const WATCHING = 'Watching a transport';
 
@@ -51,8 +55,9 @@ export function tapTransport(transport: Transport, attach: () => TappedConnectio
 
   function sendRequest(open: WatchedRequest, message: Message, options: SendOptions | undefined): unknown {
     const signal = options?.requestSignal;
-    if (signal) guard(WATCHING, () => signal.addEventListener('abort', () => open.cancel(), { once: true }));
-    const done = (failure?: Failed) => failure && open.end(unsent(failure.error, performance.now()));
+    if (signal)
+      guard(WATCHING, () => signal.addEventListener('abort', () => open.conclude(cancelled()), { once: true }));
+    const done = (failure?: Failed) => failure && !signal?.aborted && open.end(unsent(failure.error, performance.now()));
     return open.observed.run(() => mcpInstrumentForward(message, options, done));
   }
 

@@ -1,29 +1,63 @@
+import { detach, recent, type Recent } from '@x/registry';
 import { isObject, type JsonObject } from '../../json.js';
+import type { TargetKind } from '../../record.js';
 import { MAX_NAME_LENGTH } from '../../text.js';
 
-type Kind = 'tool' | 'prompt';
-
 const MAX_NAMES = 2000;
+const MAX_CURSORS = 100;
+const MAX_CURSOR_LENGTH = 1024;
 
-/** The tools and prompts that a server has listed, for when there is no `McpServer` to ask. */
+/** A tool or prompt as it was last listed. */
+export interface Listed {
+  readonly definition: JsonObject;
+  /** Kept here by whoever first needs it. */
+  hash?: string | undefined;
+}
+
+/** What the listings of one kind have shown. */
+class Listings {
+  readonly items = new Map<string, Listed>();
+  /** Some listing was seen from its first page to its last, so any other name is unknown. */
+  complete = false;
+  #overflowed = false;
+  /** The cursors that continue a listing whose earlier pages were all seen. */
+  #expected: Recent<string, true> | undefined;
+
+  learn(items: readonly unknown[], cursor: unknown, nextCursor: unknown): void {
+    for (const definition of items) {
+      if (!isObject(definition) || typeof definition.name !== 'string') continue;
+      const { name } = definition;
+      if (name.length > MAX_NAME_LENGTH) continue;
+      if (this.items.size < MAX_NAMES || this.items.has(name)) this.items.set(name, { definition });
+      else this.#overflowed = true;
+    }
+    // An empty string is a cursor like any other.
+    const unbroken = typeof cursor !== 'string' || this.#expected?.has(cursor);
+    if (unbroken && typeof nextCursor !== 'string') this.complete = true;
+    if (unbroken && typeof nextCursor === 'string' && nextCursor.length <= MAX_CURSOR_LENGTH) {
+      (this.#expected ??= recent(MAX_CURSORS)).set(detach(nextCursor), true);
+    }
+    if (this.#overflowed) this.complete = false;
+  }
+}
+
+/** The tools and prompts that a server has listed. */
 export class Catalog {
-  readonly #names = { tool: new Set<string>(), prompt: new Set<string>() };
-  readonly #listed = { tool: false, prompt: false };
+  readonly #listings = { tool: new Listings(), prompt: new Listings() };
 
   /** Reads one page of `tools/list` or `prompts/list`. */
-  learn(kind: Kind, result: JsonObject): void {
+  learn(kind: TargetKind, params: JsonObject, result: JsonObject): void {
     const items = result[`${kind}s`];
-    if (!Array.isArray(items)) return;
-    const names = this.#names[kind];
-    for (const item of items as unknown[]) {
-      const name = isObject(item) ? item.name : undefined;
-      if (typeof name === 'string' && name.length <= MAX_NAME_LENGTH && names.size < MAX_NAMES) names.add(name);
-    }
-    if (!result.nextCursor) this.#listed[kind] = true;
+    if (Array.isArray(items)) this.#listings[kind].learn(items, params.cursor, result.nextCursor);
   }
 
-  /** Nobody can tell before a listing has reached its last page. */
-  offers(kind: Kind, name: string): boolean | undefined {
-    return this.#names[kind].has(name) || (this.#listed[kind] ? false : undefined);
+  /** Nobody can tell that a name is unknown before a whole listing has been seen. */
+  offers(kind: TargetKind, name: string): boolean | undefined {
+    const { items, complete } = this.#listings[kind];
+    return items.has(name) || (complete ? false : undefined);
+  }
+
+  tool(name: string): Listed | undefined {
+    return this.#listings.tool.items.get(name);
   }
 }

@@ -1,3 +1,4 @@
+import { digest, recent, type Recent } from '@x/registry';
 import { guard } from '../../diagnostics.js';
 import { isObject } from '../../json.js';
 import { processState } from '../../process-state.js';
@@ -5,12 +6,14 @@ import type { Side } from '../../record.js';
 import { Awaiting } from './awaiting.js';
 import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits } from './exchange.js';
 import { isStream } from './methods.js';
+import { cancelled, saysTimeout, timedOut, unsent } from './no-reply.js';
 import { OpenRequest } from './open-request.js';
-import { readReply, unsent } from './read-reply.js';
+import { readReply } from './read-reply.js';
 import { isRequest, readRequest, type RequestMessage } from './read-request.js';
 import { Session, type Insider } from './session.js';
 
 export const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
+const MAX_GIVEN_UP = 100;
 const NO_ENVELOPE: Envelope = {};
 
 /** The end of a connection for which we speak. */
@@ -31,6 +34,8 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
   readonly #source: Source;
   readonly #received = new Awaiting<OpenRequest<Handler>>();
   readonly #sent = new Awaiting<OpenRequest<Handler>>();
+  /** Tool calls that were given up on, by side and id. A reply may still come, and say what they cost. */
+  #givenUp: Recent<string, (result: unknown) => void> | undefined;
   #endSession: (() => void) | undefined;
   #lastVersion: string | undefined;
 
@@ -70,7 +75,9 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
       const { side, method, params, serverName } = request;
       this.session.learn(method, params, result);
       if (method === 'tools/list' || method === 'prompts/list') {
-        this.#source.observer?.catalogOf(side, serverName).learn(method === 'tools/list' ? 'tool' : 'prompt', result);
+        this.#source.observer
+          ?.catalogOf(side, serverName)
+          .learn(method === 'tools/list' ? 'tool' : 'prompt', params, result);
       }
       return ending;
     };
@@ -100,11 +107,29 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
     const { id, method, params } = message;
     if (method === undefined) {
       const open = others.withId(id)[0];
-      open?.end(this.readReply(open, message, performance.now()));
+      if (open) open.conclude(this.readReply(open, message, performance.now()));
+      else this.#readLateReply(message, others === this.#sent ? 'client' : 'server');
     } else if (method === 'notifications/cancelled' && isObject(params)) {
       // Of two requests with one id, the SDKs abort the later.
-      senders.withId(params.requestId).at(-1)?.cancel();
+      const open = senders.withId(params.requestId).at(-1);
+      if (open) this.#giveUp(open, params.reason);
     }
+  }
+
+  #giveUp(open: OpenRequest, reason: unknown): void {
+    const { side, id, targetKind } = open.request;
+    if (targetKind === 'tool' && !open.handler) {
+      (this.#givenUp ??= recent(MAX_GIVEN_UP)).set(digest(side, id), open.observed.lateResults());
+    }
+    // To a server, a caller's timeout is a cancellation like any other.
+    open.conclude(side === 'client' && saysTimeout(reason) ? timedOut() : cancelled());
+  }
+
+  #readLateReply({ id, result }: Message, side: Side): void {
+    if (!this.#givenUp?.size) return;
+    const key = digest(side, id);
+    this.#givenUp.get(key)?.(result);
+    this.#givenUp.delete(key);
   }
 
   #open(side: Side, message: RequestMessage, envelope: Envelope, awaiting: Awaiting<OpenRequest<Handler>>) {
@@ -120,13 +145,13 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
   }
 
   #startSession(observer: Observer, startedAt: number): void {
+    const report = observer.sessionStarted(this.transport);
     let ended = false;
     const end = () => {
       if (ended) return;
       ended = true;
       processState.beforeExit.delete(end);
-      const version = this.session.agreedVersion ?? this.#lastVersion;
-      observer.sessionEnded(this.transport, version, performance.now() - startedAt);
+      report(this.session.agreedVersion ?? this.#lastVersion, performance.now() - startedAt);
     };
     this.#endSession = end;
     // Other transports may be dropped without a close, and would then stay in this set for ever.

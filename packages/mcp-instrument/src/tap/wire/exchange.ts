@@ -1,8 +1,9 @@
 // A request and its ending as the wire shows them. These hold content, and go no further than analyse.
 import type { AuthInfo } from '@x/trackers';
 import type { JsonObject } from '../../json.js';
-import type { ConnectionFacts, FailureKind, Outcome, Side, TaskStatus } from '../../record.js';
+import type { ConnectionFacts, FailureKind, Outcome, Side, TargetKind, TaskStatus } from '../../record.js';
 import type { Catalog } from './catalog.js';
+import type { HttpHeaders, Session } from './session.js';
 
 /** Any JSON-RPC message, before it has been checked. */
 export interface Message {
@@ -11,13 +12,6 @@ export interface Message {
   readonly params?: unknown;
   readonly result?: unknown;
   readonly error?: unknown;
-}
-
-/** The headers of the HTTP request that carried a message. */
-export interface HttpHeaders {
-  /** `name` is in lower case. */
-  get(name: string): string | undefined;
-  all(): Record<string, string>;
 }
 
 /** What came with a message. */
@@ -36,13 +30,11 @@ export interface TransportTraits {
   readonly url?: URL | undefined;
 }
 
-export type TargetKind = 'tool' | 'prompt';
-
 /** One request, the same for every source, transport and direction. */
 export interface WireRequest {
   readonly side: Side;
   readonly transport: TransportTraits;
-  readonly session: { readonly hasCalledTool: boolean };
+  readonly session: Session;
   readonly id: string | number;
   readonly method: string;
   /** The method is a standard one or has a handler here. */
@@ -88,7 +80,10 @@ export interface Ending {
   /** Absent unless the reply holds a readable result. */
   readonly result?: JsonObject | undefined;
   readonly evidence?: Evidence | undefined;
-  /** The JSON-RPC error code. */
+  /** The tool's own callback was reached, so the SDK had accepted the arguments. */
+  readonly entered?: boolean | undefined;
+  /** The JSON-RPC error, and its code. */
+  readonly error?: JsonObject | undefined;
   readonly code?: number | undefined;
   /** Set where the request is an error of this side. */
   readonly errorType?: string | undefined;
@@ -106,6 +101,8 @@ export interface HandlerFacts {
   readonly outputError: unknown;
   /** The innermost error. It is `early` if it was thrown in place of returning a promise. */
   readonly thrown: { readonly error: unknown; readonly by: 'handler' | 'tool'; readonly early: boolean } | undefined;
+  /** Calls back with the handler's result, if it returns one. */
+  whenReturned(callback: (result: unknown) => void): void;
 }
 
 /** A request under observation. None of its members throws, except for what `work` throws. */
@@ -116,6 +113,8 @@ export interface Observed {
   carrier(): Record<string, string> | undefined;
   /** Called exactly once. */
   end(ending: Ending): void;
+  /** For a call that was given up on: gives a function that takes its result, should one still come. */
+  lateResults(): (result: unknown) => void;
 }
 
 /** What a connection reports to. */
@@ -123,5 +122,6 @@ export interface Observer {
   /** What a server has listed. It outlives the connection, which on stateless HTTP carries one request. */
   catalogOf(side: Side, serverName: string | undefined): Catalog;
   begin(request: WireRequest): Observed;
-  sessionEnded(transport: TransportTraits, protocolVersion: string | undefined, durationMs: number): void;
+  /** Gives the function to call when that session ends. */
+  sessionStarted(transport: TransportTraits): (protocolVersion: string | undefined, durationMs: number) => void;
 }

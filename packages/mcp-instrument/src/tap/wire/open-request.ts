@@ -2,7 +2,7 @@ import { processState, type Crash } from '../../process-state.js';
 import type { Awaiting } from './awaiting.js';
 import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
 import { isStream } from './methods.js';
-import { unsent } from './read-reply.js';
+import { cancelled, unsent } from './no-reply.js';
 
 const MAX_AGE_MS = 3_600_000;
 const MAX_OPEN = 10_000;
@@ -22,7 +22,10 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   handler: Handler | undefined;
   /** Set while a transport is sending its reply. It ends the request by that reply, without waiting any longer. */
   replied: (() => void) | undefined;
+  /** Set by a source that has the last word on how the request ended. It has to call `end` itself. */
+  hold: ((ending: Ending) => void) | undefined;
   #ended = false;
+  #held: Ending | undefined;
   #older: OpenRequest | undefined;
   #newer: OpenRequest | undefined;
   readonly #awaiting: Awaiting<OpenRequest<Handler>>;
@@ -74,7 +77,21 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   }
 
   cancel(): void {
-    this.end({ outcome: 'cancelled', endedAt: performance.now() });
+    if (this.#ended) return;
+    this.end(this.#held ?? cancelled());
+    // A handler that goes on still spends money.
+    if (this.request.targetKind === 'tool') this.handler?.whenReturned(this.observed.lateResults());
+  }
+
+  /** Ends the request as its messages say, unless its source has the last word. */
+  conclude(ending: Ending): void {
+    if (!this.hold) {
+      if (ending.outcome === 'cancelled') this.cancel();
+      else this.end(ending);
+      return;
+    }
+    this.stopAwaiting();
+    this.hold((this.#held = ending));
   }
 
   end(ending: Ending): void {

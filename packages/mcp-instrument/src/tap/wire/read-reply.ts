@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../json.js';
 import type { FailureKind } from '../../record.js';
 import type { Ending, Evidence, HandlerFacts, Message, WireRequest } from './exchange.js';
 import { FAILURES } from './failure-kinds.js';
-import { polledTask, startedTask } from './read-task.js';
+import { failedTask, polledTask, startedTask } from './read-task.js';
 
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
@@ -16,6 +16,7 @@ const SDK_PREFIX = /^(?:Error: |MCP error -\d+: )+/;
 const WORDINGS: readonly (readonly [RegExp, FailureKind])[] = [
   [/^(?:Input validation error|Invalid arguments for tool )/, FAILURES.badArguments],
   [/^(?:Output validation error|Invalid (?:tools\/call|task creation) result)/, FAILURES.badResult],
+  [/^(?:Invalid structured content for tool |Tool \S+ has an output schema but )/, FAILURES.badResult],
   [/^Invalid (?:params for [\w/]+:|tools\/call request|arguments for prompt )/, FAILURES.badRequest],
   [/^Tool \S+ requires task augmentation/, FAILURES.badRequest],
 ];
@@ -68,13 +69,14 @@ export function readReply(
       endedAt,
       result,
       evidence: toolFailure(request, result, handler),
+      entered: handler?.entered,
       errorType: 'tool_error',
     };
   }
   const unfinished =
     (result.resultType ?? 'complete') !== 'complete' || (isObject(result.task) && request.params.task !== undefined);
   const polled = request.method.startsWith('tasks/') ? polledTask(request, result) : undefined;
-  if (!unfinished) return { outcome: 'success', endedAt, result, task: polled };
+  if (!unfinished) return { outcome: 'success', endedAt, result, entered: handler?.entered, task: polled };
   return { outcome: 'pending', endedAt, result, task: polled ?? startedTask(result) };
 }
 
@@ -105,7 +107,9 @@ function readError(
   const evidence = protocolFailure(request, error, handler);
   // By the conventions, a caller's mistake is an error on the client's span, but not on the server's.
   const blameless = request.side === 'server' && evidence.kind.callersMistake;
-  return { outcome: 'error', endedAt, evidence, code, errorType: blameless ? undefined : String(code ?? '_OTHER') };
+  const errorType = blameless ? undefined : String(code ?? '_OTHER');
+  const task = request.method === 'tasks/result' ? failedTask(request, evidence) : undefined;
+  return { outcome: 'error', endedAt, error, evidence, code, errorType, task };
 }
 
 function protocolFailure(request: WireRequest, error: JsonObject, handler: HandlerFacts | undefined): Evidence {
@@ -116,7 +120,8 @@ function protocolFailure(request: WireRequest, error: JsonObject, handler: Handl
   if (error.code === METHOD_NOT_FOUND && !targetKnown && !(thrown && method === 'resources/read')) {
     return thrown && targetKind ? notFound(targetKind) : notFound('method', METHOD_NOT_FOUND);
   }
-  if (method === 'resources/read' && isMissingResource(error)) return notFound('resource');
+  const missing = missingThing(method, error);
+  if (missing) return notFound(missing);
 
   const kind = kindByWording(request, error.message) ?? kindByCode(request, error, handler);
   if (kind === FAILURES.notFound) return notFound(targetKind ?? 'method');
@@ -133,29 +138,25 @@ function kindByCode(
   handler: HandlerFacts | undefined,
 ): FailureKind {
   const thrown = handler?.thrown;
+  // For anything but a tool, this code is how a handler tells the caller that the request was wrong.
+  if (code === INVALID_PARAMS && targetKind !== 'tool') return FAILURES.badRequest;
   if (thrown) return thrown.early && isAboutParams(thrown.error) ? FAILURES.badRequest : FAILURES.threw;
   // Seen from outside the server, -32602 for a well-formed call means that the server refused the arguments.
   const wellFormed = targetKind === 'tool' && target !== undefined && isObject(params.arguments ?? {});
-  if (!handler && wellFormed && code === INVALID_PARAMS) return FAILURES.badArguments;
+  if (wellFormed && code === INVALID_PARAMS) return FAILURES.badArguments;
   return CALLER_MISTAKES.has(code) ? FAILURES.badRequest : FAILURES.threw;
 }
 
-const isMissingResource = ({ code, message }: JsonObject): boolean =>
-  code === RESOURCE_NOT_FOUND ||
-  (code === INVALID_PARAMS && /^Resource\b.*\b(?:not found|disabled)/.test(headOf(message)));
+/** The resource or task that a request asked for and the server doesn't have. */
+function missingThing(method: string, { code, message }: JsonObject): 'resource' | 'task' | undefined {
+  const thing = method.startsWith('resources/') ? 'resource' : method.startsWith('tasks/') ? 'task' : undefined;
+  if (code === RESOURCE_NOT_FOUND) return thing;
+  const saysSo = /\b(?:not found|unknown|no such|not exist|n't exist|disabled|expired)\b/i;
+  return code === INVALID_PARAMS && saysSo.test(headOf(message)) ? thing : undefined;
+}
 
 /** v1 lets the schema's own error escape when a request is malformed, and calls it an internal error. */
 function isAboutParams(error: unknown): boolean {
   const issues = (error as { issues?: { path?: unknown[] }[] } | undefined)?.issues;
   return issues?.[0]?.path?.[0] === 'params';
-}
-
-/** The ending of a request whose reply, or the request itself, could not be sent. */
-export function unsent(error: unknown, endedAt: number, result?: JsonObject): Ending {
-  return { outcome: 'error', endedAt, result, evidence: { kind: FAILURES.unsent, value: error }, errorType: '_OTHER' };
-}
-
-/** The ending of a request whose handler threw something that the SDK cannot turn into a reply. */
-export function unanswerable(error: unknown, endedAt: number): Ending {
-  return { outcome: 'error', endedAt, evidence: { kind: FAILURES.threw, value: error }, errorType: '_OTHER' };
 }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../json.js';
-import type { TaskNews, WireRequest } from './exchange.js';
+import type { Evidence, TaskNews, WireRequest } from './exchange.js';
 import { FAILURES } from './failure-kinds.js';
 
 const MAX_ID_LENGTH = 256;
@@ -26,4 +26,9 @@ export function polledTask({ method, params: { taskId: id } }: WireRequest, repl
   }
   // In the legacy protocol, `completed` does not yet say whether the result is an error.
   return { id, status: reply.status === 'cancelled' ? 'cancelled' : undefined };
+}
+
+/** In the legacy protocol, a task that failed with a JSON-RPC error gives that error as its result. */
+export function failedTask({ params: { taskId: id } }: WireRequest, evidence: Evidence): TaskNews | undefined {
+  return isTaskId(id) && !evidence.kind.callersMistake ? { id, status: 'failed', evidence } : undefined;
 }

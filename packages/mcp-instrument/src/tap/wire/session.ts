@@ -1,30 +1,64 @@
+import { detach } from '@x/registry';
 import { isObject, type JsonObject } from '../../json.js';
-import type { HttpHeaders, TargetKind } from './exchange.js';
+import type { Software, TargetKind } from '../../record.js';
 import { PROTOCOL_VERSIONS } from './methods.js';
 
-const META = 'io.modelcontextprotocol/';
-const [VERSION_KEY, CAPABILITIES_KEY, SERVER_KEY] = [
-  `${META}protocolVersion`,
-  `${META}clientCapabilities`,
-  `${META}serverInfo`,
-];
+const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
+const CLIENT_KEY = 'io.modelcontextprotocol/clientInfo';
+const SERVER_KEY = 'io.modelcontextprotocol/serverInfo';
+
+/** The headers of the HTTP request that carried a message. */
+export interface HttpHeaders {
+  /** `name` is in lower case. */
+  get(name: string): string | undefined;
+  all(): Record<string, string>;
+}
 
 /** What a source inside the server or client knows without having seen the handshake or a listing. */
 export interface Insider {
   /** Whether the server has a tool or prompt, if it can tell. */
   offers(kind: TargetKind, name: string): boolean | undefined;
+  /** A JSON Schema that has the names of a tool's arguments, and perhaps nothing else. */
+  argumentNames(tool: string): JsonObject | undefined;
   handles(method: string): boolean;
-  serverName(): string | undefined;
+  serverInfo(): unknown;
+  clientInfo(): unknown;
   protocolVersion(): string | undefined;
   clientCapabilities(): unknown;
 }
+
+const wellFormed = (text: unknown) =>
+  typeof text === 'string' && text.length <= 64 && /^[\p{L}\p{N} _.,:/@+()-]+$/u.test(text) ? detach(text) : undefined;
+
+/** Reads the name and version that one end gives itself. They rarely change, so the last answer is kept. */
+class SoftwareReader {
+  #name: unknown;
+  #version: unknown;
+  #software: Software | undefined;
+
+  read(info: unknown): Software | undefined {
+    if (!isObject(info)) return undefined;
+    const { name, version } = info;
+    if (name !== this.#name || version !== this.#version) {
+      const software = { name: wellFormed(name), version: wellFormed(version) };
+      // What is not well-formed may be huge, and is not kept.
+      [this.#name, this.#version, this.#software] = [software.name, software.version, software];
+    }
+    return this.#software;
+  }
+}
+
+// Shared by all connections, since on stateless HTTP each carries one request.
+const [clients, servers] = [new SoftwareReader(), new SoftwareReader()];
 
 /** What the two ends of one connection have said about themselves, in either protocol era. */
 export class Session {
   /** From then on, a listing may show tools that this session has switched on or off. */
   hasCalledTool = false;
   #agreedVersion: string | undefined;
-  #serverName: string | undefined;
+  #serverInfo: unknown;
+  #clientInfo: unknown;
   #clientCapabilities: unknown;
 
   constructor(readonly insider: Insider | undefined) {}
@@ -33,8 +67,19 @@ export class Session {
     return this.#agreedVersion;
   }
 
+  /** As the server gives it. It sets servers apart, and is not safe to export. */
   get serverName(): string | undefined {
-    return this.insider?.serverName() ?? this.#serverName;
+    const info = this.insider?.serverInfo() ?? this.#serverInfo;
+    return isObject(info) && typeof info.name === 'string' ? info.name : undefined;
+  }
+
+  get server(): Software | undefined {
+    return servers.read(this.insider?.serverInfo() ?? this.#serverInfo);
+  }
+
+  client(method: string, params: JsonObject, meta: JsonObject | undefined): Software | undefined {
+    const given = method === 'initialize' ? params.clientInfo : meta?.[CLIENT_KEY];
+    return clients.read(given ?? this.insider?.clientInfo() ?? this.#clientInfo);
   }
 
   /** The version in use. One that a client merely claims counts only if it is a real one. */
@@ -56,8 +101,9 @@ export class Session {
       const { protocolVersion: version, serverInfo } = result;
       if (typeof version === 'string' && /^\d{4}-\d\d-\d\d$/.test(version)) this.#agreedVersion = version;
       this.#clientCapabilities = params.capabilities;
+      this.#clientInfo = params.clientInfo;
       server = serverInfo;
     }
-    if (isObject(server) && typeof server.name === 'string') this.#serverName = server.name;
+    if (isObject(server)) this.#serverInfo = server;
   }
 }

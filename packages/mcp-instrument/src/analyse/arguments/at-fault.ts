@@ -1,0 +1,48 @@
+import { isObject, type JsonObject } from '../../json.js';
+import type { Ending, Evidence } from '../../tap/wire/exchange.js';
+import { FAILURES } from '../../tap/wire/failure-kinds.js';
+import { printable } from '../../text.js';
+import { wordsIn } from '../reply-text.js';
+import { DeclaredNames } from './declared.js';
+import { issuePaths, namedPaths } from './in-text.js';
+import { schemaFaults } from './schema-faults.js';
+
+const MAX_PATHS = 20;
+
+/** A tool call, and what is known of the tool's arguments. */
+export interface CalledTool {
+  readonly toolName: string;
+  readonly arguments: unknown;
+  /** As the server listed it. */
+  readonly inputSchema: JsonObject | undefined;
+  /** Stands in for the names where no listing has been seen. */
+  argumentNames(): JsonObject | undefined;
+}
+
+/** The arguments that break the listed schema. Where an SDK let the call through, its own schema has had the last word. */
+export function brokenArguments({ kind }: Evidence, { entered }: Ending, call: CalledTool): readonly string[] {
+  const reachedTool = kind.channel === 'execution' || kind.channel === 'protocol.input' || kind.channel === 'unflagged';
+  return reachedTool && !entered && call.inputSchema ? schemaFaults(call.inputSchema, call.arguments ?? {}) : [];
+}
+
+/** Files a failure under bad arguments, whatever words its framework used. An unflagged one stays a guess. */
+export function asBadArguments({ kind, value }: Evidence): Evidence {
+  if (kind.channel !== 'execution') return { kind, value };
+  return { kind: kind.origin === 'thrown' ? FAILURES.threwAtArguments : FAILURES.badArguments, value };
+}
+
+/** The arguments at fault in a validation failure, sorted. `broken` is what `brokenArguments` gave. */
+export function validationPaths(
+  { value }: Evidence,
+  broken: readonly string[],
+  call: CalledTool,
+): string[] | undefined {
+  const schema = call.inputSchema ?? call.argumentNames();
+  if (!isObject(schema)) return undefined;
+  const declared = new DeclaredNames(schema);
+  const text = wordsIn(value);
+  let paths: readonly string[] = issuePaths(value, text, declared);
+  if (paths.length === 0) paths = broken;
+  if (paths.length === 0) paths = namedPaths(text, call.toolName, call.arguments, declared);
+  return paths.length > 0 ? [...new Set(paths)].sort().slice(0, MAX_PATHS).map(printable) : undefined;
+}

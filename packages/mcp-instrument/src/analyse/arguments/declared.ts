@@ -1,0 +1,46 @@
+import { isObject, type JsonObject } from '../../json.js';
+import { joinPath, listOf, resolve } from './schema-faults.js';
+
+const MAX_SCHEMAS = 200;
+
+/** The names of the arguments that a schema declares. Only these are ever reported, since a caller chose none of them. */
+export class DeclaredNames {
+  readonly #root: JsonObject;
+
+  constructor(root: JsonObject) {
+    this.#root = root;
+  }
+
+  get topLevel(): string[] {
+    return [...new Set(this.#alternatives([this.#root]).flatMap((schema) => Object.keys(propertiesOf(schema))))];
+  }
+
+  /** The declared part of a path, such as `rows[].age` for `['rows', 3, 'age']`. Empty if its first name is not declared. */
+  pathOf(segments: readonly unknown[]): string {
+    let path = '';
+    let schemas: unknown[] = [this.#root];
+    for (const segment of segments.slice(0, 16)) {
+      const name = String(segment);
+      const all = this.#alternatives(schemas);
+      schemas = all.map(propertiesOf).flatMap((it) => (Object.hasOwn(it, name) ? [it[name]] : []));
+      if (schemas.length > 0) path = joinPath(path, name);
+      else if (path && /^\d+$/.test(name) && all.some(({ items }) => items)) {
+        schemas = all.map(({ items }) => items);
+        path += '[]';
+      } else break;
+    }
+    return path;
+  }
+
+  /** These schemas, and all that they refer to or combine. */
+  #alternatives(schemas: readonly unknown[]): JsonObject[] {
+    const found = new Set(schemas.filter(isObject));
+    for (const schema of found) {
+      const inner = [resolve(this.#root, schema), ...[schema.allOf, schema.anyOf, schema.oneOf].flatMap(listOf)];
+      for (const one of inner) if (isObject(one) && found.size < MAX_SCHEMAS) found.add(one);
+    }
+    return [...found];
+  }
+}
+
+const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});

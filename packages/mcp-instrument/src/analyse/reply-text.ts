@@ -1,0 +1,93 @@
+// What a reply says in words.
+import { isObject, type JsonObject } from '../json.js';
+import type { Ending } from '../tap/wire/exchange.js';
+
+const MAX_CHARS = 4000;
+const MAX_ITEMS = 20;
+const MAX_NODES = 10_000;
+const NO_ITEMS: readonly unknown[] = [];
+
+export const itemsOf = ({ content }: JsonObject): readonly unknown[] => (Array.isArray(content) ? content : NO_ITEMS);
+
+const textOf = (item: unknown) => (isObject(item) && typeof item.text === 'string' ? item.text : '');
+
+/** The start of the text in a string, an error or a tool's result. */
+export function wordsIn(value: unknown): string {
+  if (typeof value === 'string') return value.slice(0, MAX_CHARS);
+  if (!isObject(value)) return '';
+  if (typeof value.message === 'string') return value.message.slice(0, MAX_CHARS);
+  let text = '';
+  for (const item of itemsOf(value).slice(0, MAX_ITEMS)) {
+    const more = textOf(item).slice(0, MAX_CHARS - text.length);
+    text = text && more ? `${text}\n${more}` : text + more;
+    if (text.length >= MAX_CHARS) break;
+  }
+  return text;
+}
+
+const WRAPPER = /^(?:\s|error:|mcp error -?\d+:|error (?:executing|calling) tool \S+|tool \S+ execution failed:?)+/i;
+const SAYS_NOTHING = new RegExp(
+  `^(?:500 )?(?:${[
+    '(?:an? )?(?:(?:internal|unknown|unexpected|unhandled|server|tool|execution) )*(?:error|exception|failure)' +
+      '(?:(?: has)? occurred(?: invoking \\S+)?)?',
+    '(?:(?:the|tool|task|request|operation|execution|call) )*failed',
+    'something went wrong|undefined|null|none|\\[object object\\]|\\{\\}',
+  ].join('|')})?[.!,]*(?: (?:please )?try again(?: later)?[.!]?)?\\s*$`,
+  'i',
+);
+
+/** Whether a failure, as a thrown value, an error or a result, says nothing of its cause. */
+export function saysNothing(value: unknown): boolean {
+  const words = wordsIn(value);
+  if (words.length > 200 || !SAYS_NOTHING.test(words.replace(WRAPPER, ''))) return false;
+  if (!isObject(value)) return true;
+  // A thrown object may say all in members of its own.
+  if (!words && !('content' in value || 'message' in value || 'isError' in value)) return false;
+  return (value.structuredContent ?? value.data ?? value.cause) === undefined;
+}
+
+/** Whether the reply leaves an agent with nothing to go on. */
+export function isOpaque({ error, result, task }: Ending): boolean {
+  const reply = task?.evidence?.value ?? error ?? result;
+  return reply !== undefined && saysNothing(reply);
+}
+
+/** The size of a tool's result in characters. */
+export interface ResultSize {
+  readonly text: number;
+  /** Text, and the base64 of images, audio and blobs. */
+  readonly all: number;
+}
+
+const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length : 0);
+
+/** Adds up lengths, and serialises nothing. `structuredContent` counts only where it stands in for the content. */
+export function sizeOf(result: JsonObject): ResultSize {
+  let [text, data] = [0, 0];
+  for (const item of itemsOf(result)) {
+    if (!isObject(item)) continue;
+    const holder = isObject(item.resource) ? item.resource : item;
+    text += lengthOf(holder.text);
+    data += lengthOf(holder.data ?? holder.blob);
+  }
+  if (text + data === 0 && result.structuredContent !== undefined) text = structuredSize(result.structuredContent);
+  return { text, all: text + data };
+}
+
+/** The characters of keys and values, in the first 10,000 of them. */
+function structuredSize(root: unknown): number {
+  const queue = [root];
+  let size = 0;
+  for (const value of queue) {
+    if (typeof value !== 'object' || value === null) size += String(value).length;
+    else if (Array.isArray(value)) queue.push(...(value as unknown[]).slice(0, MAX_NODES - queue.length));
+    else {
+      for (const key in value) {
+        if (queue.length >= MAX_NODES) break;
+        size += key.length;
+        queue.push((value as JsonObject)[key] ?? null);
+      }
+    }
+  }
+  return size;
+}

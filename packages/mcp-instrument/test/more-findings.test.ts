@@ -1,0 +1,155 @@
+import { flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { ConsoleSink } from '../src/sinks/console/console-sink.js';
+import { addSink } from './kit/records.js';
+import { ask, call, connect, failed, INFO, lowLevelWith, serverWith, text, v1 } from './kit/sdks.js';
+import { until, useTelemetry } from './kit/telemetry.js';
+import { serve, TOPOLOGIES } from './kit/topologies.js';
+
+const otel = useTelemetry();
+
+const object = { type: 'object' };
+const TOOLS = [
+  { name: 'big', inputSchema: object },
+  { name: 'leak', inputSchema: object },
+  { name: 'same', inputSchema: object },
+  { name: 'either', inputSchema: { ...object, anyOf: [{ required: ['a'] }] } },
+];
+const RESULTS = { big: text('x'.repeat(100_001)), leak: text(`The key is AKIA${'A'.repeat(16)}.`), same: text('Same') };
+
+describe.each(['server', 'client'])('on a %s', (side) => {
+  test.each([
+    ['mcp.tool.result.oversized', ['big'], 'SIZE   big returned 100001 characters of text'],
+    ['mcp.tool.secret_detected', ['leak'], 'SECRET leak returned what looks like a credential (aws_access_key)'],
+    [
+      'mcp.tool.definition.invalid',
+      ['list', 'list'],
+      'SCHEMA Clients reject either, because its inputSchema has oneOf',
+    ],
+    ['mcp.loop.detected', Array(5).fill('same'), 'LOOP   same was called 5 times in'],
+  ])('%s shows once in the span, a counter, a log event, the console and onFinding', async (event, steps, line) => {
+    let printed = '';
+    addSink(new ConsoleSink({ coloured: false, congested: false, write: (more) => (printed += more), finish() {} }));
+    const found = [];
+    const options = { secretDetection: true, onFinding: (finding) => found.push([finding, replies]) };
+    const server = lowLevelWith(v1, {
+      'tools/list': () => ({ tools: TOOLS }),
+      'tools/call': ({ params }) => RESULTS[params.name],
+    });
+    const client = new v1.Client(INFO);
+    if (side === 'server') instrumentMcpServer(server, options);
+    else instrumentMcpClient(client, options);
+    await connect(v1, server, client);
+    let replies = 0;
+    for (const step of steps) {
+      await (step === 'list' ? ask(client, 'tools/list') : call(client, step));
+      replies++;
+      await flush();
+    }
+
+    const isLoop = event === 'mcp.loop.detected';
+    const spans = (await otel.spans(undefined, side === 'server' ? 1 : 2)).filter(({ events }) => events.length > 0);
+    expect(spans).toMatchObject([
+      { events: [{ name: event }], attributes: { [isLoop ? 'mcp.tool.thrash_detected' : event]: true } },
+    ]);
+    expect([await otel.total(isLoop ? 'mcp.tool.loop.detected' : event), (await otel.events(event)).length]).toEqual([
+      1, 1,
+    ]);
+    expect(printed.split(`>> ${line}`)).toHaveLength(2);
+    const tool = steps[0] === 'list' ? 'either' : steps[0];
+    const caller = steps[0] === 'list' ? undefined : { source: 'connection', digest: expect.any(String) };
+    expect(found).toEqual([[expect.objectContaining({ event, tool, caller }), isLoop ? 5 : 1]]);
+  });
+});
+
+test.each([() => JSON.parse('SECRET'), () => Promise.reject(new Error('SECRET'))])(
+  'the onFinding %p is one warning',
+  async (onFinding) => {
+    const server = instrumentMcpServer(serverWith(v1, { pay: () => failed('No') }), { onFinding });
+    const client = await connect(v1, server);
+    for (let n = 0; n < 6; n++) await call(client, 'pay');
+    await flush();
+    expect(otel.warnings()).toEqual([
+      { code: 'OTEL_MCP_FAULT', message: expect.stringMatching(/^options.onFinding failed/) },
+    ]);
+  },
+);
+
+test('a result has the size of its text and data, and only text can be too much', async () => {
+  const results = [
+    {
+      content: [
+        { type: 'image', mimeType: 'image/png', data: 'AAAA'.repeat(50) },
+        { type: 'text', text: 'abc' },
+      ],
+    },
+    { content: [{ type: 'resource', resource: { uri: 'a://b', text: 'x'.repeat(101) } }] },
+    { content: [], structuredContent: { rows: ['abc', 12] } },
+  ];
+  const client = await connect(
+    v1,
+    instrumentMcpServer(serverWith(v1, { get: () => results.shift() }), { maxResultSize: 100 }),
+  );
+  for (let n = 0; n < 3; n++) await call(client, 'get');
+  expect(
+    (await otel.calls()).map(({ attributes }) => [
+      attributes['mcp.tool.result.size'],
+      attributes['mcp.tool.result.oversized'],
+    ]),
+  ).toEqual([
+    [203, undefined],
+    [101, true],
+    [9, undefined],
+  ]);
+});
+
+test('each kind of definition that clients reject is named', async () => {
+  const tools = [
+    { name: 'has space', inputSchema: object },
+    { name: 'a.b-c_1', inputSchema: object },
+    { name: 'a.b-c_1', inputSchema: object },
+    { name: 'untyped', inputSchema: { properties: {} } },
+    { name: 'list', inputSchema: object, outputSchema: { type: 'array' } },
+  ];
+  await ask(
+    await connect(v1, instrumentMcpServer(lowLevelWith(v1, { 'tools/list': () => ({ tools }) }))),
+    'tools/list',
+  );
+  expect(
+    (await otel.events('mcp.tool.definition.invalid')).map(
+      ({ attributes }) => attributes['mcp.tool.definition.problem'],
+    ),
+  ).toEqual(['bad_name', 'repeated_name', 'input_not_object', 'output_not_object']);
+});
+
+test.each(TOPOLOGIES)('on $name, a call names its client and server, and is counted while it is open', async (on) => {
+  let finish;
+  const served = await serve(on, () =>
+    instrumentMcpServer(serverWith(on.sdk, { wait: () => new Promise((resolve) => (finish = resolve)) })),
+  );
+  const client = await served.connect();
+  const reply = call(client, 'wait');
+  await until(() => finish);
+  const active = async () => [
+    await otel.total('mcp.server.requests.active'),
+    await otel.total('mcp.server.sessions.active'),
+  ];
+  expect(await active()).toEqual([1, on.stateless ? 0 : 1]);
+  finish(text('ok'));
+  await reply;
+  expect((await active())[0]).toBe(0);
+  const [{ attributes }] = await otel.calls();
+  // A legacy client names itself only in the handshake, which another stateless server has answered.
+  const named = on.stateless && !on.client ? [undefined, undefined] : ['shop', '1.0.0'];
+  expect(['client.name', 'client.version', 'server.version'].map((key) => attributes[`mcp.${key}`])).toEqual([
+    ...named,
+    '1.0.0',
+  ]);
+});
+
+test('a session is counted until it closes, and a name that is not well-formed is left out', async () => {
+  const client = new v1.Client({ name: 'a\x1b[2J', version: 'v'.repeat(65) });
+  await call(await connect(v1, instrumentMcpServer(serverWith(v1, { ok: () => text('ok') })), client), 'ok');
+  await client.close();
+  expect(await otel.series('mcp.server.sessions.active')).toEqual([{ labels: { 'mcp.transport': 'other' }, value: 0 }]);
+  expect(Object.keys((await otel.calls())[0].attributes).filter((key) => key.startsWith('mcp.client.'))).toEqual([]);
+});

@@ -1,0 +1,132 @@
+import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
+import { readsAsError } from '../src/analyse/reads-as-error.js';
+import { instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { call, connect, failed, INFO, SDKS, serverWith, text, v1 } from './kit/sdks.js';
+import { useTelemetry } from './kit/telemetry.js';
+
+const otel = useTelemetry();
+
+test.each([
+  'Error: Sheet not found',
+  '### Error\nThe page was closed',
+  '❌ Error fetching issues: 404',
+  '[ERROR] Disk full',
+  'Database error: no such table: orders',
+  'sqlite3.OperationalError: locked',
+  'Failed to open the file',
+  'Could not connect to the server',
+  'Search failed: bad query',
+  'An error occurred while saving',
+  'Invalid branch type: verbose',
+  'HTTP 503 Service Unavailable',
+  '{"error":"Not Found"}',
+  '{\n  "error": {\n    "code": 7\n  }\n}',
+  "{'success': False, 'reason': 'x'}",
+  '{"ok":false}',
+  '{"object":"error","status":429}',
+  '{"errors":[{"message":"x"}],"data":null}',
+  `{"error":"cut off","trace":"${'x'.repeat(1e6)}"}`,
+])('reads as an error: %#', (words) => expect(readsAsError(text(words))).toBe(true));
+
+test.each([
+  '',
+  '[]',
+  'No matches found',
+  'Could not find any results',
+  'Echo: Error: disk full',
+  'Last error: timeout',
+  'Standard error: 0.31',
+  'Error handling in Rust',
+  '3 tests failed: a, b, c',
+  'Failed: 0, passed: 9',
+  'Sheet Failed orders created',
+  '{"error":null,"rows":[]}',
+  '{"error":"","errors":[]}',
+  '{"success":true,"error":"ignored"}',
+  '{"id":4,"status":"error","error":"timeout"}',
+  '{"job":{"error":"timeout"},"status":200}',
+  '{"note":"say \\"error\\": twice"}',
+  '[{"error":"timeout"}]',
+  `${'All is well. '.repeat(1e5)}Error: at the end`,
+])('does not read as an error: %#', (words) => expect(readsAsError(text(words))).toBe(false));
+
+const channels = async (kind?) => (await otel.calls(kind)).map(({ attributes }) => attributes['mcp.failure.channel']);
+
+describe.each(SDKS)('on $name', (sdk) => {
+  test.each([SpanKind.SERVER, SpanKind.CLIENT])(
+    'a suspected result is fingerprinted, counted and loops, but stays a success (%i)',
+    async (kind) => {
+      const server = serverWith(sdk, { find: ({ flag }) => text('Error: no such table: orders', { isError: flag }) });
+      const client = new sdk.Client(INFO);
+      const ours = kind === SpanKind.SERVER ? instrumentMcpServer(server) : instrumentMcpClient(client);
+      await connect(sdk, server, client);
+      for (let n = 0; n < 3; n++) await call(client, 'find');
+      expect(ours.getObservationState()).toMatchObject({
+        toolOutcome: { success: 3, failure: 0 },
+        unflaggedFailures: 3,
+      });
+      expect([await otel.total('mcp.tool.unflagged_failures'), await otel.total('mcp.tool.silent_failures')]).toEqual([
+        3, 0,
+      ]);
+      await call(client, 'find', { flag: true });
+      const [, , third, flagged] = await otel.calls(kind);
+      expect(third.status.code).toBe(SpanStatusCode.UNSET);
+      expect(third.attributes).toMatchObject({
+        'mcp.request.outcome': 'success',
+        'mcp.failure.channel': 'unflagged',
+        'mcp.failure.fingerprint': flagged.attributes['mcp.failure.fingerprint'],
+        'mcp.loop.kind': 'identical',
+      });
+    },
+  );
+});
+
+async function callAll(results, options?, args?) {
+  const server = instrumentMcpServer(serverWith(v1, { read: () => results.shift() }), options);
+  const client = await connect(v1, server);
+  while (results.length > 0) await call(client, 'read', args);
+  return server;
+}
+
+test('structured content is read too', async () => {
+  await callAll([
+    { content: [], structuredContent: { success: false } },
+    { content: [], structuredContent: {} },
+  ]);
+  expect(await channels()).toEqual(['unflagged', undefined]);
+});
+
+test('a tool that flags its failures, or hands back its argument, gets the benefit of the doubt', async () => {
+  await callAll([text('Error: from a log'), failed('No such file'), text('Error: from a log')]);
+  await callAll([text('Error: as given')], {}, { message: 'Error: as given' });
+  expect(await channels()).toEqual(['unflagged', 'execution', undefined, undefined]);
+});
+
+test('isFailure has the last word, and unflaggedFailures: false stops the guess', async () => {
+  const isFailure = jest.fn(
+    ({ content }) => ({ 'Sold out': true, 'Error: fine': false, Expected: false })[content[0].text],
+  );
+  const server = await callAll([text('Sold out'), text('Error: fine'), text('Error: real'), failed('Expected')], {
+    isFailure,
+  });
+  await callAll([text('Error: real')], { unflaggedFailures: false });
+  expect(await channels()).toEqual(['execution', undefined, 'unflagged', undefined, undefined]);
+  expect((await otel.calls()).map(({ attributes }) => attributes['error.type'])).toEqual([
+    'tool_error',
+    ...Array(4).fill(undefined),
+  ]);
+  expect(server.getObservationState().toolOutcome).toMatchObject({ success: 3, failure: 1 });
+  expect(isFailure).toHaveBeenCalledWith(text('Sold out'), { toolName: 'read' });
+});
+
+test.each([
+  [{ content: [], isError: true }, true],
+  [failed('Internal server error'), true],
+  [failed('Error executing tool read: '), true],
+  [failed('An unexpected error occurred. Please try again later.'), true],
+  [failed('Internal server error: the disk is full'), undefined],
+  [{ content: [], isError: true, structuredContent: { reason: 'full' } }, undefined],
+])('the reply %j has mcp.failure.opaque = %s', async (result, opaque) => {
+  await callAll([result]);
+  expect((await otel.calls())[0].attributes['mcp.failure.opaque']).toBe(opaque);
+});

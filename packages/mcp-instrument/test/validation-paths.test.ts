@@ -1,0 +1,136 @@
+import { SpanKind } from '@opentelemetry/api';
+import Ajv from 'ajv';
+import fc from 'fast-check';
+import { z } from 'zod';
+import { z as z3 } from 'zod3';
+import { schemaFaults } from '../src/analyse/arguments/schema-faults.js';
+import { instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { ask, call, connect, failed, INFO, lowLevelWith, text, v1, v2 } from './kit/sdks.js';
+import { useTelemetry } from './kit/telemetry.js';
+
+const otel = useTelemetry();
+
+const last = async (kind?) => {
+  const { attributes } = (await otel.calls(kind)).at(-1);
+  return ['validation_paths', 'channel', 'category'].map((key) => attributes[`mcp.failure.${key}`]);
+};
+
+describe.each([
+  ['v1 with zod 4', v1, z],
+  ['v1 with zod 3', v1, z3],
+  ['v2', v2, z],
+])('on %s', (_, sdk: any, zod: any) => {
+  const inputSchema = zod.object({
+    input: zod.string().optional(),
+    rows: zod.array(zod.object({ age: zod.number() })),
+    tags: zod.record(zod.string(), zod.number()).optional(),
+    code: zod
+      .string()
+      .refine((it) => it !== 'bad')
+      .optional(),
+  });
+
+  test.each([
+    [{ rows: [{ age: 1 }, { age: 'x' }, {}] }, ['rows[].age']],
+    [{ input: 5 }, ['input', 'rows']],
+    [{ rows: [], tags: { SECRET: 'x' } }, ['tags']],
+    [{ rows: [], code: 'bad' }, ['code']],
+  ])('%j is refused for %j: on a server that has not listed, and on a client that has', async (args, paths) => {
+    const server = new sdk.McpServer(INFO);
+    server.registerTool('save', { inputSchema }, () => text('ok'));
+    const client = await connect(sdk, instrumentMcpServer(server), instrumentMcpClient(new sdk.Client(INFO)));
+    await call(client, 'save', args);
+    expect(await last()).toEqual([paths, 'protocol.input', 'validation']);
+    await ask(client, 'tools/list');
+    await call(client, 'save', args);
+    expect(await last(SpanKind.CLIENT)).toEqual([paths, 'protocol.input', 'validation']);
+  });
+});
+
+describe('on a server that checks arguments in its own way', () => {
+  const properties = {
+    file_path: { type: 'string' },
+    pageSize: { type: 'integer', maximum: 100 },
+    query: { type: 'string' },
+  };
+  const inputSchema = { type: 'object', properties, required: ['query'] };
+  const thrown = (error) => () => Promise.reject(error);
+
+  test.each([
+    [{}, () => failed('Something odd'), [['query'], 'protocol.input', 'validation']],
+    [
+      { query: '', pageSize: 500 },
+      thrown(new TypeError('x is not a function')),
+      [['pageSize'], 'protocol.input', 'validation'],
+    ],
+    [
+      { query: '' },
+      thrown(z.object({ pageSize: z.number() }).safeParse({}).error),
+      [['pageSize'], 'execution', 'validation'],
+    ],
+    [{}, () => text("Error: 'query'"), [['query'], 'unflagged', 'validation']],
+    [{ query: '' }, () => failed('Error running query: invalid page size'), [['pageSize'], 'execution', 'validation']],
+    [{ query: '', file_path: 'a.txt' }, () => failed('Invalid name a.txt'), [['file_path'], 'execution', 'validation']],
+    [{ query: '', SECRET: 1 }, () => failed('Invalid argument SECRET'), [undefined, 'execution', 'validation']],
+    [{ query: '' }, () => failed('The query timed out'), [undefined, 'execution', 'timeout']],
+  ])('%j, case %#', async (args, answer, expected) => {
+    const server = lowLevelWith(v1, {
+      'tools/list': () => ({ tools: [{ name: 'find', inputSchema }] }),
+      'tools/call': answer,
+    });
+    const client = await connect(v1, instrumentMcpServer(server));
+    await ask(client, 'tools/list');
+    await call(client, 'find', args);
+    expect(await last()).toEqual(expected);
+  });
+});
+
+test('the check agrees with Ajv on whether each argument is at fault', () => {
+  const { schema } = fc.letrec((tie) => ({
+    schema: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(
+        z.string(),
+        z.string().min(1).max(2),
+        z.int().gt(0).max(5),
+        z.number().lt(2),
+        z.boolean(),
+        z.enum(['a', 'b']),
+        z.literal(1),
+      ),
+      tie('schema').map((it: any) => z.array(it).max(2)),
+      tie('schema').map((it: any) => it.nullable()),
+      fc.tuple(tie('schema'), tie('schema')).map((pair: any) => z.union(pair)),
+      fc.tuple(tie('schema'), tie('schema')).map(([a, b]: any) => z.object({ a, b: b.optional() })),
+    ),
+  }));
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom('', 'a', 'abc', 0, 1, 1.5, 2, 6, true, null),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.record({ a: tie('value'), b: tie('value') }, { requiredKeys: [] }),
+    ),
+  }));
+  const ajv = new Ajv({ strict: false });
+  let valid = 0;
+  const agree = (field: any, values) => {
+    const listed = z.toJSONSchema(z.object({ field }), { io: 'input', reused: 'ref', target: 'draft-7' });
+    const isValid = ajv.compile(listed);
+    for (const it of values) {
+      const faults = schemaFaults(listed, { field: it });
+      expect(faults.length === 0).toBe(isValid({ field: it }));
+      valid += faults.length === 0 ? 1 : 0;
+    }
+  };
+  fc.assert(fc.property(schema, fc.array(value, { minLength: 20 }), agree), { seed: 13, numRuns: 150 });
+  expect(valid).toBeGreaterThan(300);
+});
+
+test("a server's schema can't make the check run for ever", () => {
+  const $defs = Object.fromEntries(
+    Array.from({ length: 30 }, (_, n) => [n, { allOf: Array(9).fill({ $ref: `#/$defs/${n + 1}` }) }]),
+  );
+  const properties = { slow: { pattern: '^(a+)+$' }, wrong: { type: 'number' }, deep: { $ref: '#/$defs/0' } };
+  expect(schemaFaults({ $defs, properties }, { slow: `${'a'.repeat(99)}!`, wrong: '', deep: 1 })).toEqual(['wrong']);
+});

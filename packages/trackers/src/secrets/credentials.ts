@@ -1,0 +1,67 @@
+// Knows credentials by their shape, and by the name of the key that holds them.
+
+/** What stands in place of a credential. */
+export const BLANKED = '[redacted]';
+
+/** The published formats of credentials. Each is bounded, so that no text can make a search slow. */
+const SHAPES = {
+  private_key: String.raw`-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,8000}(?:-----END [A-Z ]{0,50}-----)?`,
+  aws_access_key: String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+  github_token: String.raw`gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{22,255}`,
+  gitlab_token: String.raw`glpat-[\w-]{20,255}`,
+  slack_token: String.raw`xox[abeprs]-[A-Za-z0-9-]{10,255}|hooks\.slack\.com/services/[\w/]{20,255}`,
+  stripe_key: String.raw`[sr]k_(?:live|test)_[A-Za-z0-9]{16,255}|whsec_[A-Za-z0-9]{24,255}`,
+  anthropic_key: String.raw`sk-ant-[\w-]{20,255}`,
+  openai_key: String.raw`sk-(?:proj|svcacct|admin)-[\w-]{20,255}|sk-[A-Za-z0-9]{32,255}`,
+  google_key: String.raw`AIza[\w-]{35}|ya29\.[\w-]{20,1000}`,
+  npm_token: String.raw`npm_[A-Za-z0-9]{36}`,
+  hugging_face_token: String.raw`hf_[A-Za-z0-9]{34,64}`,
+  sendgrid_key: String.raw`SG\.[\w-]{22}\.[\w-]{43}`,
+  jwt: String.raw`eyJ[\w-]{8,1000}\.eyJ[\w-]{4,8000}(?:\.[\w-]{0,1000})?`,
+  authorization_header: String.raw`(?:Bearer|Basic) (?=[A-Za-z._~+/-]{0,64}[\d=])[\w.~+/-]{12,2000}={0,2}`,
+  url_password: String.raw`(?<=://[^\s:/@"]{0,100}:)[^\s/@"<$*{[][^\s/@"]{0,200}(?=@[\w[])`,
+} as const;
+
+export type CredentialType = keyof typeof SHAPES;
+
+const TYPES = Object.keys(SHAPES) as CredentialType[];
+
+// A credential starts a word. In JSON text, a line break before it is the two characters `\n`.
+const ANY_SHAPE = new RegExp(
+  String.raw`(?<=^|[^\w-]|\\[nrt])(?:${Object.values(SHAPES)
+    .map((shape) => `(${shape})`)
+    .join('|')})`,
+  'g',
+);
+
+const NAME = String.raw`(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private|signing)[ _-]?key|authorization|cookie|credentials?)`;
+const IS_NAME = new RegExp(`${NAME}$`, 'i');
+
+/** A name, a separator, and then a value in quotes (which may be escaped, in JSON within JSON) or a bare one. */
+const NAMED_VALUE = new RegExp(
+  String.raw`(${NAME}\\{0,3}["']?[ \t]{0,8}(?:=>|[:=])[ \t]{0,8})` +
+    String.raw`(?:(\\{1,3}")(?:(?!\2).){0,9000}|(["'])(?:\\.|(?!\3).){0,9000}|((?:Bearer |Basic )?(?:[^\s"'\\&,;<[{}]|\\(?![nrt"])){1,9000}))`,
+  'gi',
+);
+
+/** Whether a key's name says that its value is a credential, as `password` and `refreshToken` do. */
+export const isCredentialName = (key: string): boolean => IS_NAME.test(key.slice(-32));
+
+/** In prose, as in "Invalid token: expired", a short plain word after a colon is no credential. A password may be one. */
+const isProse = (lead: string, bare: string) => /^(?!pass|pwd).*: +$/i.test(lead) && /^[A-Za-z]{1,12}[.)]?$/.test(bare);
+
+/** Replaces each credential in a text. */
+export const blankCredentials = (text: string): string =>
+  text
+    .replace(ANY_SHAPE, BLANKED)
+    .replace(NAMED_VALUE, (all, lead: string, escapedQuote?: string, quote?: string, bare?: string) =>
+      bare !== undefined && isProse(lead, bare) ? all : `${lead}${escapedQuote ?? quote ?? ''}${BLANKED}`,
+    );
+
+/** Adds the type of each credential whose shape is in a text. */
+export function findCredentials(text: string, types: Set<CredentialType>): void {
+  for (const [, ...groups] of text.matchAll(ANY_SHAPE)) {
+    const type = TYPES[groups.findIndex(Boolean)];
+    if (type) types.add(type);
+  }
+}

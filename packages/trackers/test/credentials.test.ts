@@ -1,0 +1,62 @@
+import fc from 'fast-check';
+import { blankCredentials, findCredentials } from '../src/secrets/credentials.js';
+
+const random = (length) => 'aB3dE6gH9'.repeat(20).slice(0, length);
+
+// Put together here, so that no scanner takes this file for a leak.
+const SAMPLES = {
+  private_key: `-----BEGIN RSA ${'PRIVATE'} KEY-----\n${random(60)}\n-----END RSA PRIVATE KEY-----`,
+  aws_access_key: `AKIA${random(16).toUpperCase()}`,
+  github_token: `ghp_${random(36)}`,
+  gitlab_token: `glpat-${random(20)}`,
+  slack_token: `xoxb-12-${random(24)}`,
+  stripe_key: `sk_live_${random(24)}`,
+  anthropic_key: `sk-ant-api03-${random(90)}`,
+  openai_key: `sk-proj-${random(48)}`,
+  google_key: `AIza${random(35)}`,
+  npm_token: `npm_${random(36)}`,
+  hugging_face_token: `hf_${random(34)}`,
+  sendgrid_key: `SG.${random(22)}.${random(43)}`,
+  jwt: `eyJ${random(20)}.eyJ${random(40)}.${random(43)}`,
+  authorization_header: `Bearer ${random(30)}`,
+  url_password: `postgres://ann:${random(12)}@db/shop`,
+};
+
+const typesIn = (text) => {
+  const types = new Set<any>();
+  findCredentials(text, types);
+  return [...types];
+};
+
+test('each type is found and blanked wherever a word may start, also in JSON', () => {
+  const around = fc.constantFrom('', 'Use ', 'key=', '"', 'one\n', '(');
+  const check = ([type, sample], before, depth) => {
+    let text = `${before}${sample} and more`;
+    for (let n = 0; n < depth; n++) text = JSON.stringify({ text });
+    expect(typesIn(text)).toEqual([type]);
+    expect(blankCredentials(text)).toMatch(/^(?![^]*aB3d)[^]*\[redacted\][^]* and more/i);
+  };
+  fc.assert(fc.property(fc.constantFrom(...Object.entries(SAMPLES)), around, fc.nat(2), check), {
+    seed: 4,
+    numRuns: 600,
+  });
+});
+
+test.each([
+  ['{"password":"two words","user":"ann"}', '{"password":"[redacted]","user":"ann"}'],
+  ['{\\"apiKey\\": \\"abc\\", \\"n\\": 1}', '{\\"apiKey\\": \\"[redacted]\\", \\"n\\": 1}'],
+  ["{'refresh_token': 'abc'}", "{'refresh_token': '[redacted]'}"],
+  ['DB_PASSWORD=swordfish\nPORT=1', 'DB_PASSWORD=[redacted]\nPORT=1'],
+  ['password: swordfish', 'password: [redacted]'],
+  ['X-Api-Key: 8f2c91', 'X-Api-Key: [redacted]'],
+])('%j is blanked by its key', (text, blanked) => expect(blankCredentials(text)).toBe(blanked));
+
+test.each([
+  'Invalid token: expired',
+  'max_tokens=100',
+  'Bearer authentication is required',
+  'task-a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6e7f8',
+  'http://localhost:8080/@ann',
+  'postgres://user:${PASSWORD}@db',
+  'commit 36956866c621a8509c8a9fde7329de2dff0e5f01',
+])('%j is left alone', (text) => expect([blankCredentials(text), typesIn(text)]).toEqual([text, []]));
