@@ -6,5 +6,7 @@ export async function flush(): Promise<void> {
   // A reply that was just handed to its transport is recorded a moment later.
   await nextTurn();
   await Promise.all(processState.settling);
+  // A store's findings have only now been handed to `onFinding`.
+  await Promise.all(processState.settling);
   await processState.exporters?.forceFlush();
 }
