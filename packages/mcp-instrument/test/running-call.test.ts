@@ -71,6 +71,10 @@ describe.each(SDKS)('on $name', (sdk) => {
       await until(() => finished === n);
     }
     expect([await otel.total('mcp.tool.cost.total'), await otel.total('mcp.tool.budget.exceeded')]).toEqual([3, 1]);
+    const late = await otel.spans(undefined, SpanKind.INTERNAL);
+    expect(
+      late.map(({ attributes }) => attributes['mcp.tool.cost.usd'] ?? attributes['mcp.tool.cost.budget_exceeded']),
+    ).toEqual([1, 1, 1, true]);
     expect(await of('mcp.loop.kind')).toEqual([undefined, undefined, 'abandoned']);
   });
 

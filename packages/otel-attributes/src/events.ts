@@ -3,6 +3,7 @@ export const EVENT_NAMES = Object.freeze({
   REQUEST_STARTED: 'mcp.request.started',
   REQUEST_FINISHED: 'mcp.request.finished',
   EXCEPTION: 'exception',
+  LATE_SPEND: 'mcp.tool.late_spend',
   LOOP_DETECTED: 'mcp.loop.detected',
   BUDGET_EXCEEDED: 'mcp.tool.budget.exceeded',
   DRIFT_DETECTED: 'mcp.tool.schema_drift.detected',

@@ -53,7 +53,10 @@ export function addDetails(
   return spend ? addSpend(attributes, spend) : attributes;
 }
 
-function addSpend(attributes: Attributes, { inputTokens, outputTokens, model, pricing, usd }: Spend): Attributes {
+export function addSpend(
+  attributes: Attributes,
+  { inputTokens, outputTokens, model, pricing, usd }: Spend,
+): Attributes {
   attributes[A.TOKENS_INPUT] = inputTokens;
   attributes[A.TOKENS_OUTPUT] = outputTokens;
   attributes[A.TOKENS_TOTAL] = inputTokens + outputTokens;

@@ -1,12 +1,12 @@
 import { isSpanContextValid, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
-import type { Attributes, Context, Span, SpanContext } from '@opentelemetry/api';
+import type { Attributes, Context, Span, SpanContext, Tracer } from '@opentelemetry/api';
 import { SeverityNumber, type Logger } from '@opentelemetry/api-logs';
 import { ATTRIBUTE_KEYS as A, EVENT_NAMES, type CounterName } from '@x/otel-attributes';
 import type { Finding } from '@x/trackers';
 import { askHost, guard } from '../../diagnostics.js';
 import type { InstrumentOptions } from '../../options.js';
 import type { Addendum, RequestFacts, RequestRecord, Sink } from '../../record.js';
-import { addDetails, exceptionAttributes, idAttributes } from './attributes.js';
+import { addDetails, addSpend, exceptionAttributes, idAttributes } from './attributes.js';
 import { describeFinding, labelsOf, marksOf, type DescribedFinding } from './findings.js';
 import type { Instruments } from './instruments.js';
 import { namingLabels, openingLabels, operationLabels, withSide } from './labels.js';
@@ -31,12 +31,14 @@ export class RequestSignals implements Sink {
   readonly #opening: RequestFacts;
   readonly #instruments: Instruments | undefined;
   readonly #logger: Logger | undefined;
+  readonly #tracer: Tracer | undefined;
   /** Only while it is recording. */
   #span: Span | undefined;
 
   constructor(request: RequestFacts, providers: Providers, settings: Settings) {
     const { enableMetrics, loggerProvider } = settings;
     this.#opening = request;
+    this.#tracer = providers.tracer;
     this.#instruments = enableMetrics === false ? undefined : providers.instruments;
     this.#logger = loggerProvider ? loggerOf(loggerProvider) : providers.logger;
     if (this.#instruments) countOpen(this.#instruments, request, 1);
@@ -79,11 +81,24 @@ export class RequestSignals implements Sink {
     });
   }
 
-  /** The span has ended by now, so this is only counted and logged. */
+  /** The request's span has ended by now, so what comes late gets a child span of its own. */
   amend(addendum: Addendum): void {
     const instruments = this.#instruments;
     if (instruments) guard(METER, () => measureSpend(instruments, addendum));
-    this.#report(addendum.findings);
+    if (addendum.spend)
+      this.#lateSpan(EVENT_NAMES.LATE_SPEND, addSpend({ [A.TOOL_NAME]: addendum.tool }, addendum.spend));
+    for (const finding of this.#report(addendum.findings)) {
+      if (finding.isNews) this.#lateSpan(finding.names.event, finding.attributes, marksOf([finding]));
+    }
+  }
+
+  /** A span of no length, with one event of the same name. */
+  #lateSpan(name: string, attributes: Attributes, marks = attributes): void {
+    const { context } = this;
+    if (context)
+      guard(TRACER, () =>
+        this.#tracer?.startSpan(name, { attributes: marks }, context).addEvent(name, attributes).end(),
+      );
   }
 
   /** Each new finding becomes a count, a span event and a log event. */
