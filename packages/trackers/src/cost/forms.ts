@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../json.js';
+import { isArrayOf, isObject, type JsonObject } from '../json.js';
 
 /** One way of writing usage. */
 export interface Form {
@@ -6,7 +6,7 @@ export interface Form {
   readonly extractor?: readonly [providerId: string, flavor: string];
   /** Rewrites the usage as that extractor expects it. */
   readonly rewrite?: (usage: JsonObject) => JsonObject;
-  /** A library wrote it, and may have left out which tokens were audio or images. */
+  /** It may leave out which tokens were audio or images, as libraries do. */
   readonly lossy?: true;
 }
 
@@ -24,13 +24,14 @@ const DURATION: Form = { extractor: ['openai', 'live'] };
 const EMBEDDING: Form = { rewrite: (usage) => ({ inputTokens: usage.tokens ?? usage.total_tokens }) };
 const GEMINI: Form = { extractor: ['google', 'default'] };
 const GEMINI_RENAMED: Form = { ...GEMINI, rewrite: (usage) => renamed(usage, toGemini) };
-const IMAGES: Form = { extractor: ['openai', 'images'] };
+const IMAGES: Form = { extractor: ['openai', 'images'], lossy: true };
 const LIBRARY: Form = { lossy: true };
 const OCR: Form = { extractor: ['mistral', 'ocr'], rewrite: (usage) => renamed(usage, toSnake) };
 const OWN: Form = {};
 const PERPLEXITY: Form = { extractor: ['perplexity', 'default'] };
 const REALTIME_OR_LANGCHAIN: Form = { extractor: ['openai', 'realtime'], lossy: true };
 const RESPONSES: Form = { extractor: ['openai', 'responses'] };
+const RESPONSES_CAMEL: Form = { ...RESPONSES, rewrite: (usage) => renamed(asOneRequest(usage), toSnake) };
 const XAI: Form = { extractor: ['x-ai', 'default'] };
 const XAI_CHAT: Form = { extractor: ['x-ai', 'chat'] };
 const XAI_VOICE: Form = { extractor: ['x-ai', 'realtime'] };
@@ -72,10 +73,27 @@ function snakeForm(usage: JsonObject): Form {
 }
 
 function camelForm(usage: JsonObject, model: string): Form {
+  if (has(usage.inputTokensDetails)) return RESPONSES_CAMEL;
   if (has(usage.cacheCreationInputTokens)) return ANTHROPIC_CAMEL;
   if (has(usage.cacheReadInputTokens ?? usage.cacheWriteInputTokens)) return BEDROCK;
   if (has(usage.cacheReadTokens) && /^cursor[/:]|^composer-/i.test(model)) return CURSOR;
   return has(usage.totalTokens ?? usage.inputTokenDetails) || isObject(usage.inputTokens) ? LIBRARY : OWN;
+}
+
+/** OpenAI's Agents SDK adds up the totals of a run, but lists the details of each request. */
+const asOneRequest = (usage: JsonObject): JsonObject => ({
+  ...usage,
+  inputTokensDetails: addedUp(usage.inputTokensDetails),
+  outputTokensDetails: addedUp(usage.outputTokensDetails),
+  requestUsageEntries: undefined,
+});
+
+function addedUp(details: unknown): unknown {
+  if (!isArrayOf(details, isObject)) return details;
+  const sums = new Map<string, number>();
+  for (const [key, count] of details.flatMap((one) => Object.entries(one)))
+    sums.set(key, (sums.get(key) ?? 0) + Number(count ?? 0));
+  return Object.fromEntries(sums);
 }
 
 const toSnake = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);

@@ -27,7 +27,7 @@ export function listedPrice(model: string, tier: string | undefined, now: number
 
 function lookUp(model: string, tier: string | undefined, timestamp: Date): ListedPrice | undefined {
   const { calcPrice } = loadPrices();
-  for (const [id, providerId] of readingsOf(model)) {
+  for (const [id, providerId] of readingsOf(model.replace(ROUTES, ''))) {
     const standard = calcPrice({}, id, { providerId, timestamp });
     if (!standard || hasOtherTag(id, standard)) continue;
     const priceContext = tier === undefined ? undefined : { [tier === 'batch' ? 'processing' : 'service_tier']: tier };
@@ -44,6 +44,9 @@ function hasOtherTag(id: string, { provider, model }: PriceCalculation): boolean
   const tag = /^(?!ft:).*(:.*)/.exec(id)?.[1];
   return tag !== undefined && provider.id !== 'aws' && !model.id.endsWith(tag);
 }
+
+/** Parts of a name that say how a model is reached and not who bills for it: a gateway or an API. */
+const ROUTES = /^(litellm(_proxy)?|vercel(_ai_gateway)?|gateway)[/:]|(?<=\/)(responses|converse|invoke)\//g;
 
 /** Names that only one provider uses, and that the package doesn't trace to it. */
 const PROVIDERS_BY_NAME: readonly (readonly [RegExp, string])[] = [
@@ -62,7 +65,7 @@ function* readingsOf(name: string): Generator<readonly [id: string, providerId: 
   const provider = prefix && loadPrices().findProvider({ providerId: prefix.replace(/_(ai|openai|chat)$/, '') });
   if (provider) {
     yield [rest, provider.id];
-    // `bedrock/converse/…` names an API. Under another provider, `openai/qwen/…` is the way to a host's own server.
+    // A region or a resource's path may come first. Another path, as in `openai/qwen/…`, leads to a host's server.
     if (provider.id === 'aws' || /(^|\/)models\//.test(rest)) yield [last, provider.id];
   }
   if (last === name || prefix === 'arn') {

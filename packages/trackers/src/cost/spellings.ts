@@ -17,7 +17,9 @@ const BY_COUNT: Readonly<Record<string, readonly string[]>> = {
     // Providers and gateways that add to another's form
     'cacheReadInputTokenCount',
     'cache_read_input_tokens',
+    'cached_input_tokens',
     'cached_prompt_text_tokens',
+    'cachedTokens',
     'cached_tokens',
     'input_tokens_details.cached_tokens',
     'num_cached_tokens',
@@ -93,7 +95,7 @@ const BILLED = /token|cach|search|source|quer|request|tool|call|image|audio|vide
 const HARMLESS = new RegExp(
   [
     'no_?cache|cache_miss|text_?tokens$|\\.text$|ephemeral_5m|prediction_tokens$|over_200k$',
-    '^iterations\\.message\\.|^initial|^max|web_fetch_requests$',
+    '^iterations\\.message\\.|^requests$|^initial|^max|web_fetch_requests$',
     'cost|price|per_?sec|time|latency|duration|_ms$',
   ].join('|'),
   'i',

@@ -25,5 +25,6 @@ export function settleTotals(counted: Counted, usage: JsonObject, model: string)
     counts.output_tokens = output + reasoning;
     rest -= reasoning;
   }
+  if ((counts.cache_write_5m_tokens ?? 0) > (counts.cache_write_tokens ?? 0)) addDoubt(counted, 'more');
   if (rest > 0 || (output > 0 && counts.input_tokens === undefined)) addDoubt(counted, 'more');
 }
