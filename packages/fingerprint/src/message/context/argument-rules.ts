@@ -13,7 +13,6 @@ const CHOICES_BEFORE =
   /(?<=\b(?:one of|either|choose from|did you mean|(?:supported|allowed|valid|available|accepted|permitted|possible)(?: \w+s)?(?::| are))(?:(?!\. |received|got |but |not )[^]){1,200})/iy;
 const DEMAND_BEFORE = /(?<=\b(?:missing|required|requires|tool|prompt)\b[\w ()]{0,24}:? )/iy;
 const DEMAND_AFTER = /^(?::? (?:is )?(?:a )?(?:required|missing)|: (?:value|expected|must|should)\b)/i;
-const NUMBER = /^[-#]?\d+$/;
 const COMPOUND = /[-_.]/;
 const NEXT_ITEM = /^(?:, \S+(?:,|$| or | and )| or )/;
 const AUXILIARY = /^(?:is|are|was|were|has|have|had|does|did|can|could|will|may|might|must|should|would|still|also)$/i;
@@ -36,12 +35,6 @@ const CORE = ~(Role.Prose | Role.Date | Role.Modifier | Role.Unit | Role.Counted
  * more common the word, the more clearly it must stand where values do. It is kept if no rule applies.
  */
 export const ARGUMENT_RULES: readonly ContextRule[] = [
-  {
-    name: 'a number, which was kept as a status or code',
-    example: ['Invalid status: ‹404›', KEEP],
-    counterExample: 'Invalid status: ‹open›',
-    judge: (at) => (NUMBER.test(at.word) ? KEEP : undefined),
-  },
   {
     name: 'a field that a validator names',
     example: ['Expected number at ‹nickname›', KEEP],

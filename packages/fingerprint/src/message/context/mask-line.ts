@@ -20,14 +20,15 @@ const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 /** The word rules that each set of clues leaves, filled as they are met. */
 const wordRules = new Array<readonly ContextRule[] | undefined>(2 ** Object.keys(Clue).length).fill(undefined);
 
-/** Lines with nothing to mask come again word for word. Each is kept with its number of tokens. */
-const fixedLines = new Cache<number>();
+/** Lines with nothing to mask come again word for word. The kept copy is returned, as it is quicker to compare. */
+const fixedLines = new Cache<{ readonly line: string; readonly tokens: number }>();
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
 export function maskLine(text: string, maxTokens: number, echoes?: Echoes): string {
   const words = echoes?.words;
-  const isFixed = (fixedLines.get([text]) ?? maxTokens) < maxTokens;
-  if (isFixed && !words?.some((word) => text.includes(word.text))) return text;
+  const fixed = fixedLines.get([text]);
+  const isFixed = fixed !== undefined && fixed.tokens < maxTokens;
+  if (isFixed && !words?.some((word) => text.includes(word.text))) return fixed.line;
   const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
@@ -50,7 +51,10 @@ export function maskLine(text: string, maxTokens: number, echoes?: Echoes): stri
     }
     at.depart(masked);
   }
-  if (!isFixed && copied === 0 && tokens.length < maxTokens) fixedLines.set([copyOf(text)], tokens.length);
+  if (!isFixed && copied === 0 && tokens.length < maxTokens) {
+    const line = copyOf(text);
+    return fixedLines.set([line], { line, tokens: tokens.length }).line;
+  }
   return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
 }
 

@@ -21,6 +21,7 @@ export interface Echoes {
 const MAX_INLINE_LENGTH = 200;
 /** A long value is recognised by this many characters at each end. */
 const PROBE_LENGTH = 32;
+const LOWER_A = 0x61;
 const MAX_RECASED_LENGTH = 24;
 /** How many characters are searched in all: every value in a short message, and a few dozen in a long one. */
 const MAX_SEARCHED = 32_768;
@@ -28,6 +29,8 @@ const MAX_ECHOES = 12;
 const MAX_PLACES = 8;
 
 const ONE_TOKEN = /^[\w\u00c0-\u0dff$@#~+%/\\.:-]*[\w\u00c0-\u0dff/]$/;
+/** The rules mask these by their shape, unless they are a status or code: numbers, absolute paths and URLs. */
+const NEEDS_NO_HELP = /^(?:#?[\d.:-]+|(?:\/[\w.-]+\/|https?:\/\/)[\w./:%-]*)$/;
 const RECASED = /^[A-Za-z]{3,}$/;
 const WORDS_IN = /\p{L}+/gu;
 const NOT_ASCII = /[^\0-~]/;
@@ -52,7 +55,7 @@ export function findEchoes(text: string, args: Arguments): Echoes | undefined {
   for (const argument of args.strings) {
     if ((left -= text.length) < 0) break;
     const echoed = argument.text.length > MAX_INLINE_LENGTH ? undefined : spellingIn(text, argument.text);
-    if (echoed === undefined || isWholeMessage(text, echoed)) continue;
+    if (echoed === undefined || NEEDS_NO_HELP.test(echoed) || isWholeMessage(text, echoed)) continue;
     const { words, phrases } = (echoes ??= { words: [], phrases: [], args });
     if (ONE_TOKEN.test(echoed)) words.push({ key: argument.key, text: echoed });
     else if (!phrases.includes(echoed) && phrases.length < MAX_ECHOES) phrases.push(echoed);
@@ -77,8 +80,7 @@ export function findEchoesInLines(
 function spellingIn(text: string, value: string): string | undefined {
   if (text.includes(value)) return value;
   if (value.length > MAX_RECASED_LENGTH || !RECASED.test(value)) return undefined;
-  const lower = value.toLowerCase();
-  const other = lower === value ? value.toUpperCase() : lower;
+  const other = value.charCodeAt(0) < LOWER_A ? value.toLowerCase() : value.toUpperCase();
   return text.includes(other) && isDistinctive(other) ? other : undefined;
 }
 

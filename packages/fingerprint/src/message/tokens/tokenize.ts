@@ -81,6 +81,11 @@ function readWord(text: string, start: number, gap: number): Token {
       continue;
     }
     if (code === 0x20) break;
+    // A token with a digit has no roles, and so needs no hash.
+    if (code >= 0x30 && code <= 0x39) {
+      has |= last = Has.Digit;
+      continue;
+    }
     const kind = kindOf(code);
     if (kind !== Has.Lower) {
       if (!(kind & (Has.Upper | Has.Digit)) && end > start && !continuesWord(text, start, end, has, hash)) break;
