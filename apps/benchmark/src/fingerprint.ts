@@ -4,8 +4,9 @@ import { loadGroups } from '../../../packages/fingerprint/test/failures/load.js'
 import { cpuMicros, printTable } from './measure.js';
 
 const FAILURES = new URL('../../../packages/fingerprint/test/failures/', import.meta.url);
-const ROUNDS = 15;
-const CALLS_PER_ROUND = 10_000;
+/** Many short rounds, so that some run undisturbed on a busy machine. Each has more calls than a cache has entries. */
+const ROUNDS = 100;
+const CALLS_PER_ROUND = 1500;
 const HOSTILE_CALLS = 2000;
 const WARM_UP_CALLS = 300;
 const TOOL = 'search';
