@@ -69,13 +69,15 @@ test('moving from zod 3 to zod 4 is no drift, and a new output field breaks clie
 });
 
 describe.each(['v1 stateful HTTP', 'v2 stateful HTTP', 'v1 stdio'].map(topology))('on $name', (on) => {
-  const options = { instanceKey: 'k' };
+  let options;
+  beforeEach(() => (options = { instanceKey: 'k', registry: createRegistry() }));
   const session = async (names = ['basic']) => {
     const served = await serve(on, () => {
       const server = serverOf(on.sdk, Object.fromEntries(names.map((name) => [name, {}])), options);
       const extra = server.registerTool('extra', {}, () => text('ok'));
       extra.disable();
       server.registerTool('toggle', {}, () => (extra.update({ enabled: !extra.enabled }), text('ok')));
+      const focus = server.registerTool('focus', {}, () => (focus.update({ description: 'Focused.' }), text('ok')));
       return server;
     });
     return served.connect();
@@ -89,6 +91,16 @@ describe.each(['v1 stateful HTTP', 'v2 stateful HTTP', 'v1 stdio'].map(topology)
     await list(await session([]));
     expect(await drifts()).toEqual(['basic tool_removed breaking']);
   });
+
+  test.each([0, 1])(
+    'a description that one session changed is no drift for another (%i lists first)',
+    async (first) => {
+      const clients = [await session(), await session()];
+      await call(clients[0], 'focus');
+      for (const n of [0, 1, 2, 3]) await list(clients[(first + n) % 2]);
+      expect(await drifts()).toEqual([]);
+    },
+  );
 
   test('a tool that goes from under a session is drift', async () => {
     const client = await session();
@@ -144,6 +156,18 @@ describeWith(REDIS, 'with Redis', () => {
     await visit(await start(version('string')), 'cy', 'dee', 'eve');
     expect(await drifts()).toEqual([]);
     await visit(await start(version('number')), 'fay', 'gus', 'hal');
+    expect(await drifts()).toEqual(['find type_changed breaking']);
+  });
+
+  test('a deploy is seen by sessions that call before they list', async () => {
+    for (const type of ['string', 'number']) {
+      const server = lowLevelWith(v1, { 'tools/list': () => ({ tools: [tool('find', type)] }) });
+      const options = { instanceKey: 'k', registry: createRegistry(), store: createRedisStore(admin) };
+      const client = await connect(v1, instrumentMcpServer(server, options));
+      await call(client, 'find');
+      await list(client);
+      await flush();
+    }
     expect(await drifts()).toEqual(['find type_changed breaking']);
   });
 

@@ -30,15 +30,19 @@ export interface SeenListing {
 
 /** The session that asked for a listing. */
 export interface ListingSession {
-  /** It has called a tool, which may have switched tools on or off for this session alone. */
+  /** It has called a tool, which may have changed the tools for this session alone. */
   readonly hasCalledTool: boolean;
+  /** This is the first listing since the process started, so what differs from the store may have been deployed. */
+  readonly isFirstInProcess: boolean;
   readonly memory: SessionMemory;
 }
 
-/** A session's last whole listing, and the id of the view in which it was seen. */
+/** What is kept for as long as a session lasts. */
 export interface SessionMemory {
-  last?: Baseline;
-  view?: string;
+  /** The id of the view that it lists in, or `false` once it has used several, as a gateway's connection does. */
+  view?: string | false;
+  /** Its last listing, and when the store was last known to hold that. */
+  last?: { readonly baseline: Baseline; readonly at: number };
 }
 
 /** One reply on its way through the store. */
@@ -64,12 +68,36 @@ class Tracking {
   *work(): Work<void> {
     const [context, { complete, page, session }] = [this.#context, this.#seen];
     const whole = complete ? this.#shapes : page && (yield* turnPage(context, this.#view.id, page, this.#shapes));
-    const covers = session?.hasCalledTool ? 'session' : whole ? 'all' : 'some';
-    const listing: Listing = { tools: whole ?? this.#shapes, covers };
+    const listing: Listing = { tools: whole ?? this.#shapes, covers: whole ? 'all' : 'some' };
+    const memory = session?.memory ?? {};
+    memory.view = (memory.view ?? this.#view.id) === this.#view.id && this.#view.id;
+    if (!session?.hasCalledTool || !memory.view) {
+      memory.last = { baseline: yield* this.#withinView(listing), at: context.now };
+      return;
+    }
+    if (session.isFirstInProcess) yield* this.#withinView({ tools: listing.tools, covers: 'session' });
+    yield* this.#withinSession(listing, memory);
+  }
+
+  /** Compares a listing with its view's baseline, and gives the next one. */
+  *#withinView(listing: Listing): Work<Baseline> {
+    const unchanged = yield* this.#unchangedBaseline(listing);
     // An update takes several steps, during which the view's next listing would meet a baseline that is out of date.
-    const baseline =
-      (yield* this.#unchangedBaseline(listing)) ?? (yield* inTurn(context.store, this.#view.id, this.#update(listing)));
-    if (session && whole) yield* this.#report(this.#withinSession(session, whole, baseline));
+    return unchanged ?? (yield* inTurn(this.#context.store, this.#view.id, this.#update(listing)));
+  }
+
+  /** After a tool call, a listing is compared with its session's last one, and does not speak for other sessions. */
+  *#withinSession(listing: Listing, memory: SessionMemory): Work<void> {
+    const { last } = memory;
+    const { next, differences } = advance(last?.baseline, listing, this.#maxTools);
+    if (next === last?.baseline && isFresh(last, this.#context.now)) return;
+    yield* this.#report(differences);
+    yield* this.#save(next, last?.baseline, 'session');
+    memory.last = { baseline: next, at: this.#context.now };
+  }
+
+  #save(baseline: Baseline, previous: Baseline | undefined, group: string): Work<void> {
+    return saveBaseline(this.#context, baseline, { previous, group, shapes: (name, hash) => this.#atHand(name, hash) });
   }
 
   /** Gives the view's baseline if the listing leaves it as it is, and it is not due to be renewed. */
@@ -82,15 +110,14 @@ class Tracking {
 
   /** Reports what differs from the view's baseline, and stores and gives the next one. */
   *#update(listing: Listing): Work<Baseline> {
-    const [context, view, { cohort }] = [this.#context, this.#view, this.#seen];
+    const [context, view, { cohort, session }] = [this.#context, this.#view, this.#seen];
     const row = yield* view.read();
     const previous = row ? yield* loadBaseline(context, row.baseline) : yield* this.#carryOver();
     const { next, differences } = advance(previous, listing, this.#maxTools);
     if (next === previous && isFresh(row, context.now)) return next;
     // The baseline moves last, so that a change which an outage interrupts is found by the next listing.
-    yield* this.#report(differences);
-    const shapes = (name: string, hash: string) => this.#atHand(name, hash);
-    yield* saveBaseline(context, next, { previous, shapes, group: cohort ? 'user' : 'anonymous' });
+    if (previous?.covers !== 'session' || session?.isFirstInProcess) yield* this.#report(differences);
+    yield* this.#save(next, previous, cohort ? 'user' : 'anonymous');
     if (cohort && listing.covers === 'all' && next.covers === 'all') {
       const sighting = { tools: next.tools, user: view.id, started: cohort.started, now: context.now };
       yield* this.#report(yield* tellCohort(context, cohort.view, sighting, this.#maxTools));
@@ -110,15 +137,6 @@ class Tracking {
       flat.tools.map(({ name, hash }) => [name, hash]),
       covers,
     );
-  }
-
-  /** After a tool call, tools come and go only against the session's own last listing. */
-  #withinSession({ hasCalledTool, memory }: ListingSession, tools: Listing['tools'], ofView: Baseline): Difference[] {
-    const last = memory.view === this.#view.id ? memory.last : undefined;
-    memory.view = this.#view.id;
-    const own = hasCalledTool ? advance(last, { tools, covers: 'all' }, this.#maxTools) : undefined;
-    memory.last = own?.next ?? ofView;
-    return own?.differences.filter(({ before, after }) => !before || !after) ?? [];
   }
 
   #atHand(name: string, hash: string): StoredShape | undefined {
@@ -166,5 +184,6 @@ class Tracking {
 /** Runs the drift rules on a store, and gives the changes that are due to be reported. */
 export function trackDrift(store: Store, seen: SeenListing, now: number, maxTools = 1000): Eventually<Drift[]> {
   const tracking = new Tracking({ store, namespace: seen.namespace, now }, seen, maxTools);
-  return andThen(run(tracking.work()), () => tracking.due);
+  const work = seen.session ? inTurn(store, seen.session.memory, tracking.work()) : tracking.work();
+  return andThen(run(work), () => tracking.due);
 }

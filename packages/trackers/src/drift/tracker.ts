@@ -34,9 +34,10 @@ interface Local {
   /** When it first served a listing. */
   readonly started: number;
   readonly sessions: WeakMap<object, SessionMemory>;
+  listings: number;
 }
 
-function seenListing(listing: ListingObservation, tenant: string, { started, sessions }: Local): SeenListing {
+function seenListing(listing: ListingObservation, tenant: string, { started, sessions, listings }: Local): SeenListing {
   const { namespace, tools, viewer, session } = listing;
   // Only a missing cursor marks the first or last page. An empty one is a cursor like any other.
   const page = {
@@ -53,7 +54,7 @@ function seenListing(listing: ListingObservation, tenant: string, { started, ses
     complete: page.cursor === undefined && page.nextCursor === undefined,
     page,
     cohort: viewer.subject && { view: viewOf({ ...viewer, subject: undefined }, tenant), started },
-    session: { hasCalledTool: session.hasCalledTool, memory },
+    session: { hasCalledTool: session.hasCalledTool, isFirstInProcess: listings === 0, memory },
   };
 }
 
@@ -68,8 +69,9 @@ export const driftTracker = {
     // Where the host's `scope` has failed, different tenants' tools would be compared.
     if (tenant === undefined) return undefined;
     const { endedAt } = listing;
-    const local = state.local('drift', (): Local => ({ started: endedAt, sessions: new WeakMap() }));
+    const local = state.local('drift', (): Local => ({ started: endedAt, sessions: new WeakMap(), listings: 0 }));
     const seen = seenListing(listing, tenant, local);
+    local.listings++;
     return andThen(trackDrift(state.store, seen, endedAt, maxTrackedTools), (drifts) =>
       drifts.map(({ tool, type, breaking, previousHash, currentHash, paths }): DriftFinding => {
         return { kind: 'drift', tool: listing.labelOf(tool), type, breaking, previousHash, currentHash, paths };

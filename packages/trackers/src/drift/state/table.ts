@@ -24,7 +24,8 @@ const MAX_CHARS_PER_KEY = 500_000;
 /** In memory, the tables of this many servers or clients fit under one instance key. */
 const NAMESPACES = 100;
 
-export const isFresh = (row: Row | undefined, now: number): boolean => row !== undefined && now - row.at < DAY_MS;
+export const isFresh = (row: Pick<Row, 'at'> | undefined, now: number): boolean =>
+  row !== undefined && now - row.at < DAY_MS;
 
 export const measured = <Fields extends object>(row: Fields): Fields & { chars: number } => ({
   ...row,

@@ -54,11 +54,11 @@ export function run<Result>(work: Work<Result>, answer?: unknown): Eventually<Re
 const MAX_WAITING = 1000;
 
 /** For each store, how much work is waiting, and the last in line for each key. */
-const queues = new WeakMap<Store, { waiting: number; readonly last: Map<string, Promise<unknown>> }>();
+const queues = new WeakMap<Store, { waiting: number; readonly last: Map<unknown, Promise<unknown>> }>();
 
 /** Does the work once all earlier work with its key has ended. Past a limit on waiting work, it gets no answer. */
-export function* inTurn<Result>(store: Store, key: string, work: Work<Result>): Work<Result> {
-  const queue = queues.get(store) ?? { waiting: 0, last: new Map<string, Promise<unknown>>() };
+export function* inTurn<Result>(store: Store, key: unknown, work: Work<Result>): Work<Result> {
+  const queue = queues.get(store) ?? { waiting: 0, last: new Map<unknown, Promise<unknown>>() };
   queues.set(store, queue);
   if (queue.waiting >= MAX_WAITING) throw new NoAnswer();
   const start = () => run(work);
