@@ -12,6 +12,18 @@ processors:
       - name: schema-drift
         type: boolean_attribute
         boolean_attribute: { key: mcp.tool.schema_drift_detected, value: true }
+      - name: oversized-results
+        type: boolean_attribute
+        boolean_attribute: { key: mcp.tool.result.oversized, value: true }
+      - name: secrets
+        type: boolean_attribute
+        boolean_attribute: { key: mcp.tool.secret_detected, value: true }
+      - name: invalid-definitions
+        type: boolean_attribute
+        boolean_attribute: { key: mcp.tool.definition.invalid, value: true }
+      - name: unflagged-failures
+        type: string_attribute
+        string_attribute: { key: mcp.failure.channel, values: [unflagged] }
       - name: errors
         type: status_code
         status_code: { status_codes: [ERROR] }

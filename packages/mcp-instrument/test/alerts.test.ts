@@ -4,23 +4,21 @@ import { join } from 'node:path';
 import { metrics } from '@opentelemetry/api';
 import { PrometheusExporter } from '@opentelemetry/exporter-prometheus';
 import { MeterProvider } from '@opentelemetry/sdk-metrics';
+import { FINDINGS } from '@x/otel-attributes';
 import { emptyFolder, read, ROOT } from '../../../test/kit/folders.js';
 import { describeWith } from '../../../test/kit/programs.js';
-import { ATTRIBUTE_KEYS as A, flush, instrumentMcpServer } from '../src/index.js';
-import { ask, call, connect, failed, serverWith, text, v1 } from './kit/sdks.js';
+import { ATTRIBUTE_KEYS as A, flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { ask, call, connect, failed, INFO, lowLevelWith, serverWith, text, v1 } from './kit/sdks.js';
 import { useTelemetry } from './kit/telemetry.js';
 
 useTelemetry();
 
-/** One minute of traffic, as the series and values that Prometheus would read. */
-async function scrapeAMinute() {
-  const exporter = new PrometheusExporter({ preventServerStart: true });
-  metrics.disable();
-  metrics.setGlobalMeterProvider(new MeterProvider({ readers: [exporter] }));
-  const spend = (input_tokens) => () => text('ok', { usage: { model: 'gpt-4o', input_tokens } });
-  const fail = () => {
-    throw new Error('no');
-  };
+const fail = () => {
+  throw new Error('no');
+};
+const spend = (input_tokens) => () => text('ok', { usage: { model: 'gpt-4o', input_tokens } });
+
+async function failuresAndSpend() {
   const tools = {
     stuck: () => failed('no'),
     broken: fail,
@@ -39,6 +37,51 @@ async function scrapeAMinute() {
   gone.remove();
   server.registerTool('added', {}, () => text('ok'));
   await ask(client, 'tools/list');
+}
+
+async function findingsOfSuccesses() {
+  const tools = {
+    unflagged: ({ n }) => text(`Error: could not open record ${n}`),
+    huge: () => text('word '.repeat(30_000)),
+    onceHuge: ({ n }) => text('word '.repeat(n === 0 ? 30_000 : 1)),
+    leaky: () => text(`ghp_${'aB3x'.repeat(9)}`),
+    hanging: () => new Promise(() => {}),
+    same: () => text('same'),
+    ping: () => text('ping'),
+    pong: () => text('pong'),
+  };
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools), { secretDetection: true }));
+  for (const tool of ['unflagged', 'huge']) for (const n of [1, 2]) await call(client, tool, { n });
+  for (let n = 0; n < 10; n++) await call(client, 'onceHuge', { n });
+  await call(client, 'leaky');
+  for (let n = 0; n < 3; n++) await ask(client, 'tools/call', { name: 'hanging' }, { timeout: 5 }).catch(() => {});
+  for (let n = 0; n < 5; n++) await call(client, 'same');
+  for (let n = 0; n < 6; n++) await call(client, n % 2 ? 'pong' : 'ping');
+  const invalid = lowLevelWith(v1, { 'tools/list': () => ({ tools: [{ name: 'untyped', inputSchema: {} }] }) });
+  await ask(await connect(v1, instrumentMcpServer(invalid)), 'tools/list');
+}
+
+/** Both ends are in one process, as in a gateway. Twice as much of any of this would be an alarm. */
+async function bothSides() {
+  const tools = {
+    flaky: ({ n }) => (n < 3 ? failed('no') : text('ok')),
+    cheap: spend(66_000),
+    down: () => failed('no'),
+  };
+  const watched = () => instrumentMcpClient(new v1.Client(INFO));
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools)), watched());
+  for (let n = 0; n < 20; n++) await call(client, 'flaky', { n }, { threadId: `t${n}` });
+  await call(client, 'cheap');
+  const upstream = await connect(v1, serverWith(v1, tools), watched());
+  for (const n of [1, 2]) await call(upstream, 'down', { n });
+}
+
+/** The series and values that Prometheus would read after some traffic. */
+async function scrape(traffic) {
+  const exporter = new PrometheusExporter({ preventServerStart: true });
+  metrics.disable();
+  metrics.setGlobalMeterProvider(new MeterProvider({ readers: [exporter] }));
+  await traffic();
   await flush();
 
   const http = createServer((req, res) => exporter.getMetricsRequestHandler(req, res)).listen(0, '127.0.0.1');
@@ -52,17 +95,17 @@ async function scrapeAMinute() {
 
 describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
   const RATES = ['McpToolErrorRate broken', 'McpSilentFailureRate stuck'];
-  const FINDINGS = ['McpIdenticalRetryLoop stuck', 'McpBreakingSchemaDrift gone'];
+  const AT_ONCE = ['McpIdenticalRetryLoop stuck', 'McpBreakingSchemaDrift gone'];
   const SPEND = 'McpHighSpend dear';
-  const ALL = [...RATES, ...FINDINGS, SPEND];
+  const ALL = [...RATES, ...AT_ONCE, SPEND];
 
   let scraped;
-  beforeEach(async () => (scraped ??= await scrapeAMinute()));
+  beforeEach(async () => (scraped ??= await scrape(failuresAndSpend)));
 
   /** A process whose counters take `values`, in promtool's notation with a sample a minute, given one minute's worth. */
-  const server = (instance, values, job = 'shop') =>
-    scraped.map(({ series, value }) => ({
-      series: series.replace('{', `{job="${job}",instance="${instance}",`),
+  const server = (instance, values, minute = scraped) =>
+    minute.map(({ series, value }) => ({
+      series: series.replace('{', `{job="shop",instance="${instance}",`),
       values: values(value),
     }));
   const up = (instance, values, job = 'shop') => ({ series: `up{job="${job}",instance="${instance}"}`, values });
@@ -93,6 +136,34 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
       135: [],
     }));
 
+  test('findings about calls that did not fail wake someone only where they should', async () => {
+    const minute = await scrape(findingsOfSuccesses);
+    // One report is enough for these three.
+    const single = ['McpSecretInResult leaky', 'McpAbandonedCallLoop hanging', 'McpInvalidToolDefinition untyped'];
+    const lasting = [
+      'McpUnflaggedFailureRate unflagged',
+      'McpOversizedResults huge',
+      'McpNoProgressLoop same',
+      'McpNoProgressLoop pong',
+    ];
+    await expectFiring(
+      server('a', (v) => `_x5 ${v}x20`, minute),
+      { 12: single, 20: [] },
+    );
+    await expectFiring(
+      server('a', (v) => `0+${v}x20`, minute),
+      { 20: [...single, ...lasting] },
+    );
+  });
+
+  test("a client's calls are judged too, and apart from the server's", async () => {
+    const minute = await scrape(bothSides);
+    await expectFiring(
+      server('a', (v) => `0+${v}x70`, minute),
+      { 70: ['McpSilentFailureRate down'] },
+    );
+  });
+
   test("a Collector's names work too", () =>
     expectFiring(
       server('a', (v) => `0+${v}x20`).map((input) => ({
@@ -105,7 +176,7 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
   test('a first sample counts, and counts once', () =>
     expectFiring([...server('a', (v) => `_x20 ${v}x70`), up('a', '1x90')], {
       19: [],
-      22: [...FINDINGS, SPEND],
+      22: [...AT_ONCE, SPEND],
       40: [SPEND],
       85: [],
     }));
@@ -126,10 +197,10 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
 
   test('a restart loses nothing, also where a counter comes back with its old value', async () => {
     const steady = up('a', '1x100');
-    await expectFiring([...server('a', (v) => `${v * 50}x20 ${v}x20`), steady], { 15: [], 23: [...FINDINGS, SPEND] });
+    await expectFiring([...server('a', (v) => `${v * 50}x20 ${v}x20`), steady], { 15: [], 23: [...AT_ONCE, SPEND] });
     await expectFiring([...server('a', (v) => `${v}x20 stale _x20 ${v}x20`), steady], {
       35: [],
-      45: [...FINDINGS, SPEND],
+      45: [...AT_ONCE, SPEND],
     });
   });
 
@@ -152,10 +223,8 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
   });
 });
 
-test('the tail-sampling example names our boolean attributes', () => {
-  expect(read('alerts/collector-tail-sampling.yml').match(/(?<=key: )[\w.]+/g)).toEqual([
-    A.THRASH_DETECTED,
-    A.BUDGET_EXCEEDED,
-    A.DRIFT_DETECTED,
-  ]);
+test('the tail-sampling example keeps each kind of finding that marks a span, and unflagged failures', () => {
+  const flags = Object.values(FINDINGS).flatMap((names: any) => names.flag ?? []);
+  const keys = read('alerts/collector-tail-sampling.yml').match(/(?<=key: )[\w.]+/g);
+  expect(keys.sort()).toEqual([...flags, A.CHANNEL].sort());
 });
