@@ -67,6 +67,19 @@ describeWith(REDIS, 'on one server', () => {
     ]);
   });
 
+  test('a total that the server lost in an outage is restored, but not one that is deleted later', async () => {
+    const store = await open();
+    await store.add(lasting, 'n', 5);
+    await fill(shards[0]);
+    const { stored } = await store.add(lasting, 'n', 2);
+    await shards[0].server.ask('FLUSHALL');
+    await empty(shards[0]);
+    expect(await stored).toEqual({ before: 5, after: 7 });
+    expect(await clients[0].pttl('mcp-instrument:v1:test:n')).toBeLessThan(lasting.ttlMs - 400);
+    await shards[0].server.ask('FLUSHALL');
+    expect(await store.add(lasting, 'n', 1)).toBe(1);
+  });
+
   test('an amount that is held past the end of its total is not added to the next', async () => {
     const store = await open();
     const brief = { ...lasting, ttlMs: 2000 };

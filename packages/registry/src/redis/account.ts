@@ -8,6 +8,9 @@ import type { Place } from './shards.js';
 /** A receipt outlives its total by this much, in case a client sends a deposit again just as the total expires. */
 const RECEIPT_MARGIN_MS = 60_000;
 
+/** Closer to its end than this, a total that Redis no longer has may simply have expired. */
+const RESTORE_MARGIN_MS = 1000;
+
 /** An amount whose caller waits for the total, or has had an estimate. */
 type Part =
   | { readonly amount: number; readonly answer: (total: number | Estimate) => void }
@@ -31,6 +34,9 @@ export class Account {
   #lastTotal = 0;
   /** When the total expires. Where Redis does not say, it is the latest that this can be. */
   #expiresAt = 0;
+  #expiryIsExact = false;
+  /** The `performance.now()` reading at Redis's last reply. */
+  #confirmedAt = 0;
 
   constructor(place: Place, pool: Pool) {
     this.place = place;
@@ -64,10 +70,12 @@ export class Account {
     );
   }
 
-  commandFor({ number, sum }: Deposit): Command {
+  /** `recoveredAt` is when the shard's last outage ended. */
+  commandFor({ number, sum }: Deposit, recoveredAt = 0): Command {
     const { key, slot } = this.place;
+    const leftMs = this.#expiresAt - Date.now();
     // A total that began during an outage has used up some of its time.
-    const ttlMs = this.#lastTotal === 0 ? this.#expiresAt - Date.now() : this.#ttlMs;
+    const ttlMs = this.#lastTotal === 0 ? leftMs : this.#ttlMs;
     const oldest = this.#deposits[0]?.number ?? number;
     const args = [
       String(Math.min(sum, Number.MAX_SAFE_INTEGER)),
@@ -76,13 +84,20 @@ export class Account {
       String(number),
       String(oldest),
     ];
+    // A restart or a failover may have lost the total, and the budget would then alert a second time.
+    if (this.#confirmedAt < recoveredAt && this.#expiryIsExact && leftMs > RESTORE_MARGIN_MS) {
+      args.push(String(this.#lastTotal), wholeMs(leftMs));
+    }
     return { slot, script: ADD, keys: [key, receiptKey(slot, this.#receipt)], args };
   }
 
   /** Takes Redis's reply to a deposit. */
   confirm(deposit: Deposit, total: number, leftMs: number): void {
     const now = Date.now();
-    const beganSince = now >= this.#expiresAt || total - deposit.sum < this.#lastTotal;
+    const before = total - deposit.sum;
+    const beganSince = now >= this.#expiresAt || before < this.#lastTotal;
+    this.#confirmedAt = performance.now();
+    this.#expiryIsExact = leftMs >= 0 || before === 0 || (this.#expiryIsExact && this.#lastTotal > 0 && !beganSince);
     if (leftMs >= 0) this.#expiresAt = now + leftMs;
     else if (total > 0 && beganSince) this.#expiresAt = now + this.#ttlMs;
     this.#settle(deposit, total);

@@ -51,8 +51,10 @@ return {}`;
 export const NO_VALUE = 'da39a3ee5e6b4b0d3255bfef95601890afd80709';
 
 /**
- * KEYS: total, receipt. ARGV: amount, ttl of a new total, ttl of the receipt, this deposit's number, and the number of
- * the sender's oldest unanswered deposit. Gives the total after the deposit, and the time that the key has left or -1.
+ * KEYS: total, receipt. ARGV: amount, ttl of a new total, ttl of the receipt, this deposit's number, the number of the
+ * sender's oldest unanswered deposit, and perhaps a total to restore if the key has less, with its ttl.
+ * A restored total holds no unanswered deposit, so the receipt goes.
+ * Gives the total after the deposit, and the time that the key has left or -1.
  * The receipt reads "7 7=100 8=250": deposits before 7 are done with, and 7 and 8 took the total to 100 and 250.
  */
 export const ADD = `${TEXT}
@@ -63,6 +65,11 @@ local function answer(total)
 end
 local total = text(KEYS[1])
 if #total > 18 or not total:find('^[1-9]%d*$') then total = '0' end
+if ARGV[6] and tonumber(total) < tonumber(ARGV[6]) then
+  total = ARGV[6]
+  redis.call('SET', KEYS[1], total, 'PX', ARGV[7])
+  redis.call('DEL', KEYS[2])
+end
 if ARGV[1] == '0' then return answer(total) end
 
 local receipt = text(KEYS[2])

@@ -73,7 +73,8 @@ export class Totals {
       for (const deposit of account.deposits) {
         if (deposit.status === 'in flight' || deposit.sum === 0) continue;
         deposit.status = 'in flight';
-        void this.#shards.of(account.place.slot).post(account.commandFor(deposit));
+        const shard = this.#shards.of(account.place.slot);
+        void shard.post(account.commandFor(deposit, shard.recoveredAt));
       }
     }
   }
@@ -94,7 +95,8 @@ export class Totals {
   async #deposit(account: Account, deposit: Deposit): Promise<void> {
     deposit.status = 'in flight';
     this.#inFlight++;
-    const reply = await this.#shards.of(account.place.slot).run(account.commandFor(deposit));
+    const shard = this.#shards.of(account.place.slot);
+    const reply = await shard.run(account.commandFor(deposit, shard.recoveredAt));
     this.#inFlight--;
     if (reply) {
       account.confirm(deposit, Number(String(reply[0])), Number(reply[1]));
