@@ -31,7 +31,12 @@ export default {
       `${source('fingerprint')}index`,
       npm('@opentelemetry/(api|semantic-conventions)'),
     ]),
-    only('umbrella', UMBRELLA, [BUILT_IN, SIBLINGS, 'package\\.json$', npm('@opentelemetry/api(-logs)?')], [EXPORT]),
+    only(
+      'umbrella',
+      UMBRELLA,
+      [BUILT_IN, SIBLINGS, 'package\\.json$', npm('(@opentelemetry/api(-logs)?|env-paths)')],
+      [EXPORT],
+    ),
     only('export', EXPORT, [BUILT_IN, SIBLINGS, npm('(@opentelemetry/[^/]+|@grpc/grpc-js|require-in-the-middle)')]),
     {
       name: 'fingerprint-types-only',

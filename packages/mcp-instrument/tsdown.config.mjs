@@ -3,9 +3,10 @@ import { isBuiltin } from 'node:module';
 import { build } from 'tsdown';
 import { library } from '../../tsdown.base.mjs';
 
-const INLINED = [/^@opentelemetry\//, 'lru-cache'];
+const INLINED = [/^@opentelemetry\//, 'env-paths', 'lru-cache'];
 const LICENCES = {
   'LICENSE.opentelemetry': '@opentelemetry/sdk-trace/LICENSE',
+  'LICENSE.env-paths': 'env-paths/license',
   'LICENSE.lru-cache': 'lru-cache/LICENSE.md',
 };
 const NOTICE = '/*! Includes OpenTelemetry JS, Copyright The OpenTelemetry Authors. See LICENSE.opentelemetry. */';

@@ -20,6 +20,8 @@ export interface Config {
   readonly trackers: readonly ConfiguredTracker[];
   readonly cost: CostSettings | undefined;
   readonly findsLoops: boolean;
+  /** The journal's folder, or `true` for the usual one. */
+  readonly journal: string | boolean;
 }
 
 const NO_OPTIONS = Object.freeze({});
@@ -61,6 +63,10 @@ const checkOptions: (options: unknown, path: string) => asserts options is Instr
   errorRecording: check.oneOf(...ERROR_RECORDINGS),
   capture: check.members({ arguments: check.flag, results: check.flag, resourceUris: check.flag, caller: check.flag }),
   redact: check.callback,
+  journal: check.is(
+    'true, false or a folder',
+    (value) => typeof value === 'boolean' || (typeof value === 'string' && value.trim() !== ''),
+  ),
   traceParent: check.oneOf('http', 'meta'),
   loggerProvider: check.having('an OpenTelemetry logger provider', 'getLogger'),
 });
@@ -100,6 +106,13 @@ function withErrorRecording(options: InstrumentOptions): InstrumentOptions {
   return options;
 }
 
+/** What `OTEL_MCP_JOURNAL` says: whether to keep a journal, or in which folder. */
+export function journalVariable(): string | boolean | undefined {
+  const text = readVariable('OTEL_MCP_JOURNAL');
+  if (!text) return undefined;
+  return /^(?:false|0|off|no)$/i.test(text) ? false : /^(?:true|1|on|yes)$/i.test(text) || text;
+}
+
 /** Throws a `TypeError` that names a wrong option. `lastResortKey` applies where nothing else gives a key. */
 export function resolveConfig(options: unknown, lastResortKey?: string): Config {
   checkOptions(options, 'options');
@@ -118,6 +131,7 @@ export function resolveConfig(options: unknown, lastResortKey?: string): Config 
     fingerprint,
     trackers,
     cost: trackers.find(({ tracker }) => tracker === costTracker)?.settings as CostSettings | undefined,
+    journal: options.journal ?? journalVariable() ?? false,
     findsLoops: trackers.some(({ tracker }) => tracker === thrashTracker),
   };
 }

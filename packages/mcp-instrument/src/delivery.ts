@@ -12,6 +12,8 @@ const RECORDING = 'Recording a request';
 /** Hands one request's record, and whatever comes to light later, to the sinks. It holds none of the messages. */
 export class Delivery implements LateOutlet {
   readonly #request: RequestFacts;
+  #server: Addendum['server'];
+  #caller: Addendum['caller'];
   readonly #sinks: readonly Sink[];
 
   /** The process's sinks come on top of the request's own `sinks`. */
@@ -21,6 +23,8 @@ export class Delivery implements LateOutlet {
   }
 
   write(draft: RequestRecord, findings: Eventually<readonly Finding[]>): void {
+    this.#server = draft.server;
+    this.#caller = draft.caller;
     if (findings instanceof Promise) {
       this.#writeLater(draft, findings);
       return;
@@ -45,7 +49,14 @@ export class Delivery implements LateOutlet {
   }
 
   #amend(tool: string, spend: Spend | undefined, findings: readonly Finding[]): void {
-    const addendum: Addendum = { request: this.#request, tool, caller: this.#request.caller, spend, findings };
+    const addendum: Addendum = {
+      request: this.#request,
+      server: this.#server,
+      tool,
+      caller: this.#caller,
+      spend,
+      findings,
+    };
     for (const sink of [...this.#sinks, ...processState.sinks]) guard(RECORDING, () => sink.amend(addendum));
   }
 

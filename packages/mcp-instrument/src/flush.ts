@@ -1,12 +1,12 @@
 import { nextTurn } from './platform/timers.js';
 import { processState } from './process-state.js';
 
-/** Waits for pending store work, then for our own exporters. Call it before a host that freezes after a reply returns. */
+/** Waits for pending store work, then for the journal and our own exporters. Call it before a host that freezes after a reply returns. */
 export async function flush(): Promise<void> {
   // A reply that was just handed to its transport is recorded a moment later.
   await nextTurn();
   await Promise.all(processState.settling);
   // A store's findings have only now been handed to `onFinding`.
   await Promise.all(processState.settling);
-  await processState.exporters?.forceFlush();
+  await Promise.all([processState.exporters?.forceFlush(), ...[...processState.flushers].map((write) => write())]);
 }

@@ -1,11 +1,18 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
-export { resolveConfig } from './config.js';
+export { dollars, duration, EVENT_NAMES, FINDINGS, joined } from '@x/otel-attributes';
+export { compareDefinitions, compareListings, invalidDefinitions, type Drift } from '@x/trackers';
+export { journalVariable, resolveConfig } from './config.js';
 export { guard } from './diagnostics.js';
 export { flush } from './flush.js';
 export { isObject, type JsonObject } from './json.js';
 export { Monitor } from './monitor.js';
 export { readVariable } from './platform/environment.js';
+export { journalFiles, journalFolder, type JournalFileInfo } from './platform/journal-folder.js';
 export { loadOptionsFile } from './platform/options-file.js';
+export * from './report/entry.js';
+export { Summary, type FailureTotals, type FindingTotals, type ToolTotals } from './report/summary.js';
+export { failureRate, failureTable, toolTable } from './report/tables.js';
+export type { Counts, Occurrences } from './report/totals.js';
 export { columns, escaped } from './report/terminal.js';
 export { Awaiting } from './tap/wire/awaiting.js';
 export { Connection, CONNECTION_CLOSED } from './tap/wire/connection.js';

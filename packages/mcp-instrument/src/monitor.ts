@@ -11,7 +11,8 @@ import type { Config } from './config.js';
 import { guard, warnOnce } from './diagnostics.js';
 import { MonitoredRequest } from './monitored-request.js';
 import { processState } from './process-state.js';
-import type { Notice, Side } from './record.js';
+import type { Notice, Side, Sink } from './record.js';
+import { JournalSink } from './sinks/journal/journal-sink.js';
 import { FindingSink } from './sinks/on-finding.js';
 import type { Instruments } from './sinks/otel/instruments.js';
 import { countSession, measureSession } from './sinks/otel/metrics.js';
@@ -34,16 +35,22 @@ function namesFor({ instruments }: Providers): Names {
 export class Monitor implements Observer {
   readonly #config: Config;
   readonly #role: Side;
+  readonly #sinks: Sink[] = [];
   /** Without a key there is none, and the state is this monitor's own. */
   readonly #keyed: { readonly registry: Registry; readonly key: string } | undefined;
   #own: Instance | undefined;
   #sawHttp = false;
 
-  constructor(config: Config, role: Side) {
+  /** `serverName` is what the journal calls a server that has not named itself. */
+  constructor(config: Config, role: Side, serverName?: string) {
     const { instanceKey: key, options } = config;
     this.#config = config;
     this.#role = role;
-    if (key === undefined || options.enabled === false) return;
+    if (options.enabled === false) return;
+    const { journal } = config;
+    if (options.onFinding) this.#sinks.push(new FindingSink(options.onFinding));
+    if (journal) guard('The journal', () => this.#sinks.push(new JournalSink(journal, serverName)));
+    if (key === undefined) return;
     const registry = options.registry ?? (processState.registry ??= createRegistry());
     // A gateway's server and clients may take one key from the environment. Keys are trimmed, so a space parts them.
     this.#keyed = { registry, key: role === 'client' ? ` ${key}` : key };
@@ -61,7 +68,7 @@ export class Monitor implements Observer {
     }
     const providers = currentProviders();
     const analyser = new Analyser(this.#config, request, this.#instance(), namesFor(providers));
-    return new MonitoredRequest(analyser, providers, this.#config.options);
+    return new MonitoredRequest(analyser, providers, this.#config.options, this.#sinks);
   }
 
   sessionStarted(transport: TransportTraits): ReturnType<Observer['sessionStarted']> {
@@ -80,9 +87,8 @@ export class Monitor implements Observer {
   /** Gives the sinks a finding that belongs to no request. */
   notice(notice: Notice): void {
     guard('Recording a finding', () => signalNotice(notice, currentProviders(), this.#config.options));
-    for (const sink of processState.sinks) guard('Recording a finding', () => sink.notice?.(notice));
-    const { onFinding } = this.#config.options;
-    if (onFinding) new FindingSink(onFinding).notice(notice);
+    for (const sink of [...this.#sinks, ...processState.sinks])
+      guard('Recording a finding', () => sink.notice?.(notice));
   }
 
   thrashSummary(): ThrashSummary {

@@ -3,8 +3,8 @@ import type { Analyser } from './analyse/analyser.js';
 import { Delivery } from './delivery.js';
 import { guard, reportFault } from './diagnostics.js';
 import type { InstrumentOptions } from './options.js';
+import type { Sink } from './record.js';
 import { RUNNING_CALL, runAsCall } from './running-call.js';
-import { FindingSink } from './sinks/on-finding.js';
 import { carrierOf } from './sinks/otel/parent.js';
 import type { Providers } from './sinks/otel/providers.js';
 import { RequestSignals } from './sinks/otel/request-signals.js';
@@ -14,14 +14,15 @@ import type { Ending, Observed } from './tap/wire/exchange.js';
 export class MonitoredRequest implements Observed {
   readonly #analyser: Analyser;
   readonly #signals: RequestSignals;
-  readonly #onFinding: InstrumentOptions['onFinding'];
+  readonly #sinks: readonly Sink[];
   readonly #contexts: ContextManager | undefined;
 
-  constructor(analyser: Analyser, providers: Providers, options: InstrumentOptions) {
+  /** `sinks` are those that the options ask for, beside OpenTelemetry. */
+  constructor(analyser: Analyser, providers: Providers, options: InstrumentOptions, sinks: readonly Sink[]) {
     this.#analyser = analyser;
     this.#signals = new RequestSignals(analyser.facts, providers, options);
     this.#contexts = providers.contexts;
-    this.#onFinding = options.onFinding;
+    this.#sinks = sinks;
   }
 
   run<T>(work: () => T): T {
@@ -60,8 +61,7 @@ export class MonitoredRequest implements Observed {
   }
 
   end(ending: Ending): void {
-    const sinks = this.#onFinding ? [this.#signals, new FindingSink(this.#onFinding)] : [this.#signals];
-    const delivery = new Delivery(this.#analyser.facts, sinks);
+    const delivery = new Delivery(this.#analyser.facts, [this.#signals, ...this.#sinks]);
     guard('Analysing a request', () => {
       const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);
       delivery.write(record, findings);

@@ -34,6 +34,8 @@ export interface InstrumentOptions extends TrackerOptions {
   capture?: { arguments?: boolean; results?: boolean; resourceUris?: boolean; caller?: boolean };
   /** Runs on all text that is kept, after credentials have been blanked. If it throws, the text is dropped. */
   redact?: (text: string) => string;
+  /** Keeps a journal for `mcp-instrument report` and `view`, in the user's state folder or in this one. */
+  journal?: boolean | string;
   /** Which trace context wins where the HTTP header and `_meta` both hold one. Default `http`. */
   traceParent?: 'http' | 'meta';
   /** Where log events go. Defaults to the global provider. */

@@ -35,6 +35,10 @@ interface ProcessState {
   sdkUnsupported?: true;
   /** The sinks that get every record of the process, beside OpenTelemetry. */
   readonly sinks: Set<Sink>;
+  /** The journal of each folder. */
+  readonly journals: Map<string | true, object>;
+  /** Each writes what a sink has waiting. None rejects. */
+  readonly flushers: Set<() => Promise<void>>;
   /** The causes already warned about. */
   readonly warned: Set<string>;
   /** Work that `flush()` waits for, such as a record that still waits for a store. None rejects. */
@@ -50,6 +54,8 @@ const KEY = Symbol.for('@x/mcp-instrument/process-state/2');
 /** One per process, also when both the ESM and the CJS build are loaded. */
 export const processState: ProcessState = ((globalThis as { [KEY]?: ProcessState })[KEY] ??= {
   sinks: new Set(),
+  journals: new Map(),
+  flushers: new Set(),
   warned: new Set(),
   settling: new Set(),
   unwritten: new Set(),

@@ -106,6 +106,8 @@ export interface Failure {
   readonly kind: FailureKind;
   /** Absent if fingerprinting is off. */
   readonly identity: FailureIdentity | undefined;
+  /** Only for the journal. It holds no word that the request brought. */
+  readonly maskedMessage: string | undefined;
   /** The reply tells an agent nothing. */
   readonly opaque: boolean;
   /** The arguments at fault, by the names that the tool's schema declares. */
@@ -127,9 +129,20 @@ export interface Spend {
   readonly usd: number | undefined;
 }
 
+/** The tools in a `tools/list` reply. */
+export interface Listing {
+  /** The same for callers who are meant to see the same tools. */
+  readonly view: string;
+  readonly era: 'legacy' | 'modern';
+  /** These are all the server's tools: it is no page, and no tool call can have switched some on or off. */
+  readonly complete: boolean;
+  readonly tools: readonly { readonly hash: string; readonly definition: Readonly<Record<string, unknown>> }[];
+}
+
 /** What came to light after a request's record had gone to the sinks. */
 export interface Addendum {
   readonly request: RequestFacts;
+  readonly server: Software | undefined;
   /** The label of the tool that was called, or whose task was polled. */
   readonly tool: string | undefined;
   /** Who called that tool. */
@@ -142,7 +155,6 @@ export interface Addendum {
 export interface RequestRecord extends Addendum {
   readonly outcome: Outcome;
   readonly durationMs: number;
-  readonly server: Software | undefined;
   /** The JSON-RPC error code. This and `errorType` are safe as labels. */
   readonly statusCode: string | undefined;
   /** Set where the request is an error of this side. */
@@ -150,6 +162,8 @@ export interface RequestRecord extends Addendum {
   readonly failure: Failure | undefined;
   /** On the first poll that shows how a task ended. */
   readonly taskStatus: TaskStatus | undefined;
+  /** Only for the journal. */
+  readonly listing: Listing | undefined;
   /** The characters of text and data in a tool's result. */
   readonly resultSize: number | undefined;
   /** Only by `capture`. */

@@ -24,6 +24,9 @@ export interface FindingNames<Finding> {
   readonly whenMixed?: Readonly<Record<string, string>>;
   /** One word for a terminal. */
   readonly title: string;
+  /** What to do about it, and whether that is urgent. A report lists the urgent ones first. */
+  readonly advice?: string;
+  readonly urgent?: boolean;
   /** What happened, for people. */
   readonly sentence: (finding: Finding) => string;
 }
@@ -65,6 +68,7 @@ export const FINDINGS = {
     },
     marks: [],
     title: 'STRAY',
+    advice: 'Some clients disconnect on such a line.',
     sentence: ({ lines, bytes }: Readonly<Record<'lines' | 'bytes', number>>) =>
       `The server wrote ${bytes} bytes to stdout that are no JSON-RPC (${lines} such ${lines === 1 ? 'line' : 'lines'} so far). Logs belong on stderr`,
   },
@@ -90,6 +94,9 @@ export const FINDINGS = {
     flag: A.THRASH_DETECTED,
     marks: [A.LOOP_KIND],
     title: 'LOOP',
+    advice:
+      'Say in the result that calling again will not help. If the tool is meant to be polled, list it in thrashDetection.ignoreTools.',
+    urgent: true,
     sentence: (loop: LoopFacts) =>
       joined('; wasted ', whatLooped(loop), spending(loop.wastedTokens, loop.wastedCostUsd)),
   },
@@ -106,6 +113,8 @@ export const FINDINGS = {
     flag: A.BUDGET_EXCEEDED,
     marks: [A.BUDGET_SCOPE],
     title: 'BUDGET',
+    advice: "Look for a loop in that caller's calls, or raise costTracking.budget.",
+    urgent: true,
     sentence: ({ tool, scope, limitUsd, spentUsd }: Facts<'scope', 'limitUsd' | 'spentUsd'>) =>
       `${tool} passed the ${scope} budget of ${dollars(limitUsd)}: ${dollars(spentUsd)} spent`,
   },
@@ -122,6 +131,7 @@ export const FINDINGS = {
     flag: A.RESULT_OVERSIZED,
     marks: [],
     title: 'SIZE',
+    advice: 'Page the result, or return a link to a resource.',
     sentence: ({ tool, size, limit }: Facts<never, 'size' | 'limit'>) =>
       `${tool} returned ${size} characters of text, and clients may refuse more than ${limit}`,
   },
@@ -139,6 +149,8 @@ export const FINDINGS = {
     marks: [A.SECRET_TYPE],
     whenMixed: { [A.SECRET_TYPE]: 'multiple' },
     title: 'SECRET',
+    advice: 'Take it out of the result, and replace the credential, since a model has seen it.',
+    urgent: true,
     sentence: ({ tool, type }: Facts<'type'>) => `${tool} returned what looks like a credential (${type})`,
   },
 
@@ -154,6 +166,8 @@ export const FINDINGS = {
     flag: A.DEFINITION_INVALID,
     marks: [],
     title: 'SCHEMA',
+    advice: 'Fix the definition. Some clients drop every tool of a server that lists one such.',
+    urgent: true,
     sentence: ({ tool, problem }: Facts<'problem'>) =>
       `Clients reject ${tool}, because ${DEFINITION_PROBLEMS[problem] ?? problem}`,
   },
@@ -177,6 +191,8 @@ export const FINDINGS = {
     marks: [A.DRIFT_TYPE, A.DRIFT_BREAKING],
     whenMixed: { [A.DRIFT_TYPE]: 'multiple' },
     title: 'DRIFT',
+    advice:
+      'Clients that hold the old definition keep using it. If the change breaks them, accept both forms for a while.',
     sentence: ({ tool, type, breaking, paths }: Facts<'type'> & { breaking: boolean; paths: readonly string[] }) =>
       joined(': ', `${tool} changed (${joined(', ', type, breaking && 'breaking')})`, paths.join(', ')),
   },

@@ -4,7 +4,16 @@ export { addCosts, costOf, costOfReport, type Cost, type CostOptions, type CostS
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { costTracker, type BudgetFinding } from './cost/tracker.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
-export { definitionHash, trackDrift, type DriftFinding, type DriftOptions } from './drift/index.js';
+export {
+  compareDefinitions,
+  compareListings,
+  type Drift,
+  definitionHash,
+  trackDrift,
+  viewOf,
+  type DriftFinding,
+  type DriftOptions,
+} from './drift/index.js';
 export { digestJson } from './json.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {
@@ -26,3 +35,4 @@ export { trackThrash } from './thrash/track.js';
 export { thrashSummaryOf, thrashTracker, type LoopFinding } from './thrash/tracker.js';
 export { NO_FINDINGS, type Found, type Tracker, type TrackerState } from './tracker.js';
 export { BLANKED, blankCredentials, isCredentialName } from './secrets/credentials.js';
+export { invalidDefinitions } from './definitions/problems.js';

@@ -11,5 +11,6 @@ export const COMMANDS: ReadonlyMap<string, Row> = new Map(
   Object.entries({
     run: { summary: 'Starts a stdio server and observes it.', load: () => import('./run.js') },
     proxy: { summary: 'Stands in front of an HTTP server and observes it.', load: () => import('./proxy.js') },
+    report: { summary: 'Says what is failing and what to fix, from the journal.', load: () => import('./report.js') },
   }),
 );

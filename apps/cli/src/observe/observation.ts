@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   flush,
+  journalVariable,
   loadOptionsFile,
   Monitor,
   readVariable,
@@ -29,10 +30,13 @@ type Subject = Parameters<typeof startEmbeddedTelemetry>[0];
 
 async function start(flags: ObservingFlags, subject: Subject): Promise<Observation> {
   const file = flags.config ?? readVariable('OTEL_MCP_CONFIG');
-  const config = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
+  if (flags.journal && flags['no-journal']) throw new Error('--journal and --no-journal do not go together.');
+  const given = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
+  const journal = !flags['no-journal'] && (flags.journal ?? given.options.journal ?? journalVariable() ?? true);
+  const config = { ...given, journal };
   await startEmbeddedTelemetry(subject);
   return {
-    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server'),
+    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', subject.serviceName),
     flush: () => void flush(),
     async settle() {
       if (config.options.store) await Promise.race([flush(), sleep(STORE_WAIT_MS)]);

@@ -9,13 +9,14 @@ import type { Failure, RequestFacts, RequestRecord } from '../record.js';
 import type { Listed } from '../tap/wire/catalog.js';
 import type { Ending, Evidence, TaskNews, WireRequest } from '../tap/wire/exchange.js';
 import { FAILURES } from '../tap/wire/failure-kinds.js';
+import { broughtText } from './brought-words.js';
 import { identify, namespaceOf } from './caller.js';
 import { resultContent } from './content.js';
 import { spendOf } from './cost.js';
 import { describeFailure, type Asked } from './failure.js';
 import type { Instance } from './instance.js';
 import { judgeResult } from './judge-result.js';
-import { listingOf } from './listing.js';
+import { listingFacts, listingOf } from './listing.js';
 import type { Names } from './names.js';
 import { saysNothing, sizeOf } from './reply-text.js';
 import { callerFacts, metaParentOf, requestFacts } from './request-facts.js';
@@ -85,7 +86,7 @@ export class Analyser {
       request: this.#finalFacts(ending),
       outcome: ending.outcome,
       durationMs: ending.endedAt - request.startedAt,
-      server: request.session.server,
+      server: instance.softwareOf(request),
       statusCode,
       errorType: ending.errorType && (statusCode ?? ending.errorType),
       tool: undefined,
@@ -93,6 +94,7 @@ export class Analyser {
       failure: evidence && this.#describe(evidence, ending, this.#asked()),
       spend: undefined,
       taskStatus: undefined,
+      listing: undefined,
       resultSize: undefined,
       result: resultContent(request, ending, config.options),
       findings: NO_FINDINGS,
@@ -100,11 +102,12 @@ export class Analyser {
     if (call) {
       call.span = span;
       if (record.request !== this.facts) call.tool = { name: call.tool.name, label: record.request.target ?? OTHER };
-      if (task) instance.tasks.started(task.id, call);
+      if (task) instance.tasks.started(task.id, call, this.#brought());
       return { record, findings: this.#account(record, call, ending, 'reply', outlet) };
     }
     if (task) return { record, findings: this.#accountForTask(record, task, ending, outlet) };
     const listing = result && listingOf(config, request, ending, names);
+    if (listing && config.journal) record.listing = guard('Reading a listing', () => listingFacts(listing, config));
     return { record, findings: listing ? runTrackers('onListing', listing, config, instance) : NO_FINDINGS };
   }
 
@@ -125,7 +128,8 @@ export class Analyser {
 
   #asked(): Asked {
     const { target: name, params, session } = this.#request;
-    if (!this.call || name === undefined) return { name, arguments: params.arguments, call: undefined };
+    const brought = this.#brought();
+    if (!this.call || name === undefined) return { name, arguments: params.arguments, call: undefined, brought };
     const inputSchema = this.#listed?.definition.inputSchema;
     const call = {
       toolName: name,
@@ -133,7 +137,11 @@ export class Analyser {
       inputSchema: isObject(inputSchema) ? inputSchema : undefined,
       argumentNames: () => session.insider?.argumentNames(name),
     };
-    return { name, arguments: params.arguments, call };
+    return { name, arguments: params.arguments, call, brought };
+  }
+
+  #brought(): string | undefined {
+    return this.#around.config.journal ? guard('Reading arguments', () => broughtText(this.#request)) : undefined;
   }
 
   #describe(evidence: Evidence, ending: Ending, asked: Asked): Failure | undefined {
@@ -158,7 +166,7 @@ export class Analyser {
     const outcome = task.status === 'completed' ? 'success' : task.status === 'failed' ? 'error' : 'cancelled';
     const ofTask: Ending = { ...poll, outcome, result: task.result, evidence: settled.evidence };
     const ending = countedBefore ? ofTask : this.#judge(ofTask, call, undefined);
-    const asked = { name: call.tool.name, arguments: undefined, call: undefined };
+    const asked = { name: call.tool.name, arguments: undefined, call: undefined, brought: settled.brought };
     const failure = ending.evidence && this.#describe(ending.evidence, ending, asked);
     record.failure = failure && { ...failure, countedBefore, identity: causeFollows ? undefined : failure.identity };
     record.taskStatus = countedBefore ? undefined : task.status;

@@ -19,10 +19,10 @@ export function readCost(result: JsonObject, toolName: string, config: Config): 
 }
 
 export function warnIfUnpriced({ price }: Cost, { cost: settings }: Config): void {
-  if (settings?.budget && price.status === 'unknown') {
+  if (settings?.budget && price.usd === undefined) {
     warnOnce(
       'OTEL_MCP_NO_PRICE',
-      'A tool reported tokens for a model with no price, so they count against no budget. Look for ' +
+      "A tool reported usage that has no price or can't be read, so it counts against no budget. Look for " +
         'mcp.tool.pricing_status=unknown on spans, and add that model to costTracking.pricing.',
     );
   }

@@ -5,7 +5,8 @@ import { guard } from '../diagnostics.js';
 import type { Failure } from '../record.js';
 import type { Ending, Evidence } from '../tap/wire/exchange.js';
 import { asBadArguments, brokenArguments, validationPaths, type CalledTool } from './arguments/at-fault.js';
-import { exceptionOf } from './content.js';
+import { withoutBrought } from './brought-words.js';
+import { exceptionOf, keepable } from './content.js';
 import { isOpaque } from './reply-text.js';
 
 // Whatever words a schema's message uses ("timeout must be a number"), bad arguments are a validation failure.
@@ -18,6 +19,8 @@ export interface Asked {
   readonly arguments: unknown;
   /** Only for a tool call that is not known by its task alone. */
   readonly call: CalledTool | undefined;
+  /** The text that the request brought, if that is known. Only the journal needs it. */
+  readonly brought: string | undefined;
 }
 
 /** A failure as the record holds it. */
@@ -33,11 +36,18 @@ export function describeFailure(given: Evidence, ending: Ending, asked: Asked, c
     (fingerprint?.category === 'validation' && (kind.channel === 'execution' || kind.channel === 'unflagged'));
   const wasThrown = kind.origin !== 'tool_error' && (ending.errorType !== undefined || kind.channel === 'unflagged');
   const recordsText = (config.options.errorRecording ?? 'type') !== 'type';
+  const paths = refused && call ? guard(CHECKING, () => validationPaths(evidence, broken, call)) : undefined;
+  const { brought } = asked;
+  const masked =
+    fingerprint && brought !== undefined
+      ? withoutBrought(fingerprint.inputs.normalizedMessage, brought, paths)
+      : undefined;
   return {
     kind,
+    maskedMessage: masked && keepable(masked, config.options),
     identity: fingerprint && withoutText(fingerprint),
     opaque: kind.origin !== 'transport' && isOpaque(ending),
-    validationPaths: refused && call ? guard(CHECKING, () => validationPaths(evidence, broken, call)) : undefined,
+    validationPaths: paths,
     countedBefore: false,
     exception:
       wasThrown || recordsText

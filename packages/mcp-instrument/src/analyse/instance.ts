@@ -1,5 +1,6 @@
 import { createMemoryStore, detach, recent, type Recent, type Store } from '@x/registry';
 import type { TrackerState } from '@x/trackers';
+import type { Software } from '../record.js';
 import { Catalog } from '../tap/wire/catalog.js';
 import type { WireRequest } from '../tap/wire/exchange.js';
 import { MAX_NAME_LENGTH } from '../text.js';
@@ -16,6 +17,7 @@ type Addressed = Pick<WireRequest, 'side' | 'serverName'>;
 interface KnownServer {
   readonly catalog: Catalog;
   flagging?: FlaggingTools;
+  software?: Software | undefined;
 }
 
 /**
@@ -63,6 +65,12 @@ export class Instance {
 
   catalogOf(request: Addressed): Catalog {
     return this.#serverOf(request).catalog;
+  }
+
+  /** How the server names itself. Seen from outside, a stateless one does so only in a handshake, on another connection. */
+  softwareOf(request: WireRequest): Software | undefined {
+    const known = this.#serverOf(request);
+    return (known.software = request.session.server ?? (request.side === 'server' ? known.software : undefined));
   }
 
   flaggingToolsOf(request: Addressed): FlaggingTools {

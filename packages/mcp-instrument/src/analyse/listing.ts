@@ -1,5 +1,8 @@
-import type { ListingObservation } from '@x/trackers';
+import { digest } from '@x/registry';
+import { definitionHash, viewOf, type ListingObservation } from '@x/trackers';
 import type { Config } from '../config.js';
+import type { JsonObject } from '../json.js';
+import type { Listing } from '../record.js';
 import type { Ending, WireRequest } from '../tap/wire/exchange.js';
 import { FIRST_MODERN_VERSION } from '../tap/wire/methods.js';
 import { askNamer, namespaceOf, subjectOf } from './caller.js';
@@ -31,4 +34,20 @@ export function listingOf(
     ask: (option, namer) => askNamer(option, namer, request),
     labelOf: (name) => names.admit('declared', name),
   };
+}
+
+const MAX_JOURNALED_TOOLS = 2000;
+
+/** A listing as the record holds it. */
+export function listingFacts(listing: ListingObservation, { options: { schemaDrift } }: Config): Listing | undefined {
+  const { viewer, cursor, nextCursor, session } = listing;
+  const scope = typeof schemaDrift === 'object' ? schemaDrift.scope : undefined;
+  const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
+  if (tenant === undefined) return undefined;
+  const tools = listing.tools.slice(0, MAX_JOURNALED_TOOLS).flatMap((definition) => {
+    const hash = definitionHash(definition);
+    return hash ? [{ hash, definition: definition as JsonObject }] : [];
+  });
+  const isWhole = (cursor ?? nextCursor ?? undefined) === undefined && listing.tools.length <= MAX_JOURNALED_TOOLS;
+  return { view: digest(viewOf(viewer, tenant)), era: viewer.era, complete: isWhole && !session.hasCalledTool, tools };
 }

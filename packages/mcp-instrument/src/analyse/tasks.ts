@@ -6,19 +6,22 @@ import type { ToolCall } from './tool-call.js';
 
 interface StartedTask {
   readonly call: ToolCall;
+  /** The text that the call brought, which its failure may echo. Only for the journal, and only if it is short. */
+  readonly brought: string | undefined;
   /** A poll has shown its end, with or without the cause of its failure. */
   readonly counted?: 'with cause' | 'without cause';
 }
 
 /** What a poll adds to the tool call that started a task. */
-export interface SettledTask {
-  readonly call: ToolCall;
+export interface SettledTask extends Omit<StartedTask, 'counted'> {
   /** An earlier poll has shown how the task ended, and this one only adds its result. */
   readonly countedBefore: boolean;
   readonly evidence: Evidence | undefined;
   /** The poll gives no cause, and this caller is known to fetch the result, which will. */
   readonly causeFollows: boolean;
 }
+
+const MAX_BROUGHT_CHARS = 4096;
 
 const TASKS: StatePool<StartedTask> = {
   name: 'tasks',
@@ -39,8 +42,9 @@ export class Tasks {
     return this.#open.trouble() !== undefined;
   }
 
-  started(id: string, call: ToolCall): void {
-    void this.#open.step(TASKS, detach(id), () => ({ state: { call }, findings: [] }), call.caller?.owner);
+  started(id: string, call: ToolCall, text: string | undefined): void {
+    const brought = text !== undefined && text.length <= MAX_BROUGHT_CHARS ? text : undefined;
+    void this.#open.step(TASKS, detach(id), () => ({ state: { call, brought }, findings: [] }), call.caller?.owner);
   }
 
   /** Gives a task's end the first time that a poll shows it, and its result the first time that one holds it. */
@@ -48,16 +52,17 @@ export class Tasks {
     if (!status) return undefined;
     const settled = this.#open.step(TASKS, id, (task) => {
       if (!task || (task.counted && !result)) return { state: task, findings: [] };
-      const { call, counted } = task;
+      const { call, brought, counted } = task;
       const unexplained = !result && evidence !== undefined && saysNothing(evidence.value);
       if (counted === 'without cause' && call.caller) this.#thorough.add(call.caller);
       const news: SettledTask = {
         call,
+        brought,
         countedBefore: counted !== undefined,
         evidence: counted === 'with cause' ? undefined : evidence,
         causeFollows: unexplained && call.caller !== undefined && this.#thorough.has(call.caller),
       };
-      const state = result ? undefined : { call, counted: unexplained ? 'without cause' : 'with cause' };
+      const state = result ? undefined : { call, brought, counted: unexplained ? 'without cause' : 'with cause' };
       return { state: state as StartedTask | undefined, findings: [news] };
     });
     return (settled as readonly SettledTask[])[0];

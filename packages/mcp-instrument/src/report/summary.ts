@@ -1,74 +1,175 @@
 import { OTHER } from '@x/otel-attributes';
-import type { FailureIdentity } from '@x/trackers';
-import type { Addendum, RequestRecord } from '../record.js';
-
-const MAX_TOOLS = 200;
-const MAX_FINGERPRINTS = 1000;
+import type { FailureEntry, FindingEntry, LateEntry, RequestEntry } from './entry.js';
+import { Durations, Occurrences } from './totals.js';
 
 /** The calls of one tool. */
 export interface ToolTotals {
+  readonly server: string;
+  readonly name: string;
   calls: number;
+  /** Those that only read as failures are among them, and are counted again in `suspected`. */
   failures: number;
+  suspected: number;
+  tokens: number;
   /** Absent if no call had a price. */
   usd?: number;
-  /** Calls by their duration to two significant digits, which keeps this small however many there are. */
-  readonly durations: Map<number, number>;
+  readonly durations: Durations;
+  /** When each version of its server first served it. */
+  readonly versions: Map<string, number>;
 }
 
 /** The occurrences of one fingerprint. */
 export interface FailureTotals {
-  count: number;
+  readonly server: string;
+  readonly fingerprint: string;
   /** The tool or prompt, or else the method. */
   readonly where: string;
-  readonly identity: FailureIdentity;
+  readonly seen: Occurrences;
+  /** Of all its messages, the one with the most left unmasked. */
+  message: string | undefined;
+  readonly paths: Set<string>;
+  usd: number;
+  latest: FailureEntry;
 }
 
-/** The duration in milliseconds within which `share` of a tool's calls ended. */
-export function percentile({ calls, durations }: ToolTotals, share: number): number {
-  let seen = 0;
-  return [...durations].sort(([a], [b]) => a - b).find(([, count]) => (seen += count) >= calls * share)?.[0] ?? 0;
+/** The findings of one kind about one tool. */
+export interface FindingTotals {
+  readonly server: string;
+  readonly seen: Occurrences;
+  /** The latest, or of loops the longest. */
+  finding: FindingEntry;
 }
 
-/** Folds records into totals by tool and by fingerprint, in bounded memory. It depends on nothing but the records. */
+/** How many tools, fingerprints and findings are told apart. */
+export interface Limits {
+  readonly tools: number;
+  readonly failures: number;
+  readonly findings: number;
+}
+
+const MAX_VERSIONS = 100;
+const MAX_PATHS = 20;
+
+const unmasked = (message = '') => message.replaceAll('<*>', '').length;
+
+/** Folds entries into totals, in bounded memory. The result does not depend on their order until a limit is reached. */
 export class Summary {
-  readonly tools = new Map<string, ToolTotals>();
   readonly failures = new Map<string, FailureTotals>();
+  readonly findings = new Map<string, FindingTotals>();
   /** All that had a fingerprint, also those for which `failures` had no room. */
   failed = 0;
+  requests = 0;
+  firstAt = Infinity;
+  lastAt = -Infinity;
+  readonly #limits: Limits;
+  readonly #servers = new Map<string, Map<string, ToolTotals>>();
+  #toolCount = 0;
 
-  add(record: RequestRecord): void {
-    const { request, failure } = record;
-    if (request.targetKind === 'tool') this.#addCall(record);
-    this.addSpend(record);
-    if (failure?.identity) this.#addFailure(failure.identity, record.tool ?? request.target ?? request.method);
+  constructor(limits: Limits) {
+    this.#limits = limits;
   }
 
-  addSpend({ tool: name, spend }: Addendum): void {
-    if (spend?.usd === undefined) return;
-    const tool = this.#totalsOf(name);
-    tool.usd = (tool.usd ?? 0) + spend.usd;
+  get tools(): ToolTotals[] {
+    return [...this.#servers.values()].flatMap((tools) => [...tools.values()]);
   }
 
-  #totalsOf(given = OTHER): ToolTotals {
-    const name = this.tools.has(given) || this.tools.size < MAX_TOOLS ? given : OTHER;
-    const tool: ToolTotals = this.tools.get(name) ?? { calls: 0, failures: 0, durations: new Map() };
-    this.tools.set(name, tool);
-    return tool;
+  add(entry: RequestEntry | LateEntry): void {
+    const { at, server, tool: name, usd, findings } = entry;
+    if (at < this.firstAt) this.firstAt = at;
+    if (at > this.lastAt) this.lastAt = at;
+    const tool = name === undefined ? undefined : this.#totalsOf(server, name);
+    if (tool) tool.tokens += (entry.inputTokens ?? 0) + (entry.outputTokens ?? 0);
+    if (tool && usd !== undefined) tool.usd = (tool.usd ?? 0) + usd;
+    if (findings) for (const finding of findings) this.#addFinding(entry, finding);
+    if (entry.type === 'late') return;
+    this.requests++;
+    if (tool) countCall(tool, entry);
+    if (entry.failure?.fingerprint) this.#addFailure(entry, entry.failure, entry.failure.fingerprint);
   }
 
-  #addCall({ tool: name, outcome, durationMs }: RequestRecord): void {
-    const tool = this.#totalsOf(name);
-    tool.calls++;
-    if (outcome === 'error') tool.failures++;
-    const ms = Number(durationMs.toPrecision(2));
-    tool.durations.set(ms, (tool.durations.get(ms) ?? 0) + 1);
+  #totalsOf(server: string, name: string): ToolTotals {
+    const known = this.#servers.get(server)?.get(name);
+    if (known) return known;
+    if (this.#toolCount >= this.#limits.tools && (server !== OTHER || name !== OTHER))
+      return this.#totalsOf(OTHER, OTHER);
+    const totals = {
+      server,
+      name,
+      calls: 0,
+      failures: 0,
+      suspected: 0,
+      tokens: 0,
+      durations: new Durations(),
+      versions: new Map(),
+    };
+    this.#servers.set(server, (this.#servers.get(server) ?? new Map<string, ToolTotals>()).set(name, totals));
+    this.#toolCount++;
+    return totals;
   }
 
-  #addFailure(identity: FailureIdentity, where: string): void {
+  #addFailure(entry: RequestEntry, failure: FailureEntry, fingerprint: string): void {
+    const { server } = entry;
+    const key = `${fingerprint} ${server}`;
     this.failed++;
-    const known = this.failures.get(identity.fingerprint);
-    if (known) known.count++;
-    else if (this.failures.size < MAX_FINGERPRINTS)
-      this.failures.set(identity.fingerprint, { count: 1, where, identity });
+    let totals = this.failures.get(key);
+    if (!totals) {
+      if (this.failures.size >= this.#limits.failures) return;
+      const where = entry.tool ?? entry.prompt ?? entry.method;
+      totals = {
+        server,
+        fingerprint,
+        where,
+        seen: new Occurrences(),
+        message: undefined,
+        paths: new Set(),
+        usd: 0,
+        latest: failure,
+      };
+      this.failures.set(key, totals);
+    }
+    if (entry.at >= totals.seen.lastAt) totals.latest = failure;
+    totals.seen.add(entry);
+    totals.usd += entry.usd ?? 0;
+    const { message, paths } = failure;
+    if (message !== totals.message && unmasked(message) > unmasked(totals.message)) totals.message = message;
+    if (paths) for (const path of paths) if (totals.paths.size < MAX_PATHS) totals.paths.add(path);
   }
+
+  #addFinding(entry: RequestEntry | LateEntry, finding: FindingEntry): void {
+    const { server } = entry;
+    // These members say which of a tool's loops, budgets or changes it is.
+    const { event, tool, loopKind, scope, type, problem, currentHash, failure } = finding;
+    const key = JSON.stringify([
+      server,
+      event,
+      tool,
+      loopKind,
+      scope,
+      type,
+      problem,
+      currentHash,
+      (failure as FailureEntry | undefined)?.fingerprint,
+    ]);
+    let totals = this.findings.get(key);
+    if (!totals) {
+      if (this.findings.size >= this.#limits.findings) return;
+      this.findings.set(key, (totals = { server, seen: new Occurrences(), finding }));
+    }
+    const longer = Number(finding.length ?? 0) - Number(totals.finding.length ?? 0);
+    if (longer > 0 || (longer === 0 && entry.at >= totals.seen.lastAt)) totals.finding = finding;
+    totals.seen.add(entry);
+  }
+}
+
+/** A poll of a task is no call, but it brings the failure of the call that started the task. */
+function countCall(tool: ToolTotals, { method, ms, outcome, failure, version, at }: RequestEntry): void {
+  if (method === 'tools/call') {
+    tool.calls++;
+    tool.durations.add(ms);
+  }
+  if (failure ? !failure.countedBefore : outcome === 'error') tool.failures++;
+  if (failure?.channel === 'unflagged') tool.suspected++;
+  if (version === undefined) return;
+  const since = tool.versions.get(version);
+  if (since === undefined ? tool.versions.size < MAX_VERSIONS : at < since) tool.versions.set(version, at);
 }

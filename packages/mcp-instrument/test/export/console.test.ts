@@ -7,7 +7,7 @@ import { callOnce, connect, PACKAGE, REGISTER, script } from './kit/host.js';
 const ENV = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
 
 function call(tool: string, durationMs: number, more = {}): any {
-  const request = { method: 'tools/call', targetKind: 'tool', target: tool };
+  const request = { method: 'tools/call', targetKind: 'tool', target: tool, connection: {} };
   return { request, tool, outcome: 'success', durationMs, findings: [], ...more };
 }
 
@@ -68,7 +68,7 @@ test('budget and drift findings say what changed', () => {
 });
 
 test('control characters and format specifiers stay text', () => {
-  const text = print([call('%s\x1b[2J\u202e', 1, { failure: { exception: { message: 'one\r\ntwo\x9b' } } })]);
+  const text = print([call('%s\x1b[2J\u202e', 1, { failure: { kind: {}, exception: { message: 'one\r\ntwo\x9b' } } })]);
   expect(text).toContain('%s\\u{1b}[2J\\u{202e}');
   expect(text).toContain('one\\u{d}\\u{a}two\\u{9b}');
   expect(text.replaceAll('\n', '')).toMatch(/^[ -~]+$/);
@@ -76,7 +76,7 @@ test('control characters and format specifiers stay text', () => {
 
 test('the tables stay short and still count everything', () => {
   const calls = Array.from({ length: 3000 }, (_, at) =>
-    call(`t${at}`, 1, { failure: { identity: { fingerprint: `f${at}` } } }),
+    call(`t${at}`, 1, { failure: { kind: {}, identity: { fingerprint: `f${at}` } } }),
   );
   const text = print(calls);
   expect(text).toMatch(/^_OTHER +2800 /m);

@@ -2,4 +2,4 @@ export type { Change, DriftType } from './compare/change.js';
 export type { Drift } from './diff.js';
 export { compareDefinitions, compareListings, definitionHash } from './listing.js';
 export { trackDrift } from './track.js';
-export type { DriftFinding, DriftOptions } from './tracker.js';
+export { viewOf, type DriftFinding, type DriftOptions } from './tracker.js';

@@ -21,7 +21,7 @@ export interface DriftFinding extends Omit<Drift, 'changeId' | 'changes'> {
 const keysOf = (value: unknown) => (isObject(value) ? Object.keys(value).sort() : []);
 
 /** Listings are compared only within one view. Its layout is part of the keys in a store. */
-const viewOf = ({ era, subject, scopes, capabilities }: Viewer, tenant: string): unknown[] => [
+export const viewOf = ({ era, subject, scopes, capabilities }: Viewer, tenant: string): unknown[] => [
   era,
   subject,
   [...new Set(scopes)].sort(),

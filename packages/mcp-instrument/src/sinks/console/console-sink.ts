@@ -1,7 +1,8 @@
 import type { Crash } from '../../process-state.js';
 import type { Addendum, Notice, RequestRecord, Sink } from '../../record.js';
 import { Summary } from '../../report/summary.js';
-import { summaryTables } from '../../report/tables.js';
+import { failureTable, toolTable } from '../../report/tables.js';
+import { lateEntry, requestEntry } from '../entries.js';
 import { isNews } from '../finding-names.js';
 import { crashLine, findingLine, requestLine, type Line } from './lines.js';
 
@@ -19,7 +20,7 @@ export interface Output {
 
 /** The `console` protocol: a line for each request and finding, and a summary at the end. */
 export class ConsoleSink implements Sink {
-  readonly #summary = new Summary();
+  readonly #summary = new Summary({ tools: 200, failures: 1000, findings: 0 });
   readonly #output: Output;
   #skipped = 0;
 
@@ -28,13 +29,13 @@ export class ConsoleSink implements Sink {
   }
 
   write(record: RequestRecord): void {
-    this.#summary.add(record);
+    this.#summary.add(requestEntry(record));
     this.#print(requestLine(record));
     this.#printFindings(record);
   }
 
   amend(addendum: Addendum): void {
-    this.#summary.addSpend(addendum);
+    this.#summary.add(lateEntry(addendum));
     this.#printFindings(addendum);
   }
 
@@ -45,7 +46,8 @@ export class ConsoleSink implements Sink {
   /** Prints the summary, after a line for the crash if there was one. */
   finish(deadline: number, crash?: Crash): void {
     if (crash) this.#print(crashLine(crash));
-    const lines = summaryTables(this.#summary);
+    const tables = [toolTable(this.#summary), failureTable(this.#summary)];
+    const lines = tables.flatMap((table) => (table.length > 0 ? ['', ...table] : []));
     if (this.#skipped) lines.push('', `${this.#skipped} lines were left out while nothing read stderr.`);
     if (lines.length) this.#output.write(`${lines.join('\n')}\n`);
     this.#output.finish(deadline);

@@ -5,7 +5,7 @@ import type { Branding } from './branding.js';
 import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
 
 /** These stand for options, so they keep their names under any prefix. */
-const OPTION_VARIABLES = ['OTEL_MCP_INSTANCE_KEY', 'OTEL_MCP_CONFIG', 'OTEL_MCP_ERROR_RECORDING'];
+const OPTION_VARIABLES = ['OTEL_MCP_INSTANCE_KEY', 'OTEL_MCP_CONFIG', 'OTEL_MCP_ERROR_RECORDING', 'OTEL_MCP_JOURNAL'];
 
 /** The settings under one prefix. A view for one signal prefers that signal's variables. */
 export class Environment {

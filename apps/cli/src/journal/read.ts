@@ -1,0 +1,136 @@
+// Reads the journal's files. Any line may be torn, or may have been edited.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { isObject, JOURNAL_VERSION, journalFiles, journalFolder, journalVariable } from '@x/mcp-instrument/internal';
+import type { JournalEntry, JournalFileInfo, JsonObject } from '@x/mcp-instrument/internal';
+import { quoted, Stop } from '../command.js';
+
+const CHUNK_BYTES = 1 << 20;
+const NEWLINE = 10;
+
+export const JOURNAL_FLAG = {
+  journal: { value: 'DIR', help: "The journal's folder. Default: OTEL_MCP_JOURNAL, or your state folder." },
+} as const;
+
+/** The folder that `run` and `proxy` write to with the same flag. */
+export const folderToRead = (flag: string | undefined): string => journalFolder(flag ?? (journalVariable() || true));
+
+const isText = (value: unknown) => value === undefined || typeof value === 'string';
+const isAmount = (value: unknown) => value === undefined || typeof value === 'number';
+const isList = (value: unknown, isItem: (item: unknown) => boolean) =>
+  value === undefined || (Array.isArray(value) && value.every(isItem));
+const isString = (value: unknown) => typeof value === 'string';
+
+const isFailure = (it: unknown) =>
+  it === undefined ||
+  (isObject(it) &&
+    isString(it.channel) &&
+    isList(it.paths, isString) &&
+    isText(it.fingerprint) &&
+    isText(it.cause) &&
+    isText(it.signature) &&
+    isText(it.category) &&
+    isText(it.message) &&
+    isText(it.text) &&
+    isText(it.stack));
+
+const isFinding = (it: unknown) =>
+  isObject(it) && isString(it.kind) && isString(it.event) && isString(it.message) && isText(it.tool);
+
+const isAccount = (it: JsonObject) =>
+  isText(it.tool) &&
+  isText(it.caller) &&
+  isText(it.callerId) &&
+  isText(it.client) &&
+  isText(it.clientVersion) &&
+  isAmount(it.usd) &&
+  isAmount(it.inputTokens) &&
+  isAmount(it.outputTokens) &&
+  isList(it.findings, isFinding);
+
+/** What each type of entry has to hold for the fold and the report to be safe with it. */
+const SHAPES = new Map<unknown, (it: JsonObject) => boolean>([
+  [
+    'request',
+    (it) =>
+      isString(it.method) && typeof it.ms === 'number' && isText(it.prompt) && isFailure(it.failure) && isAccount(it),
+  ],
+  ['late', isAccount],
+  ['definition', (it) => isString(it.hash) && isObject(it.definition) && isString(it.definition.name)],
+  ['listing', (it) => isString(it.view) && it.tools !== undefined && isList(it.tools, isString)],
+]);
+
+function parse(line: string): JournalEntry | undefined {
+  try {
+    const it = JSON.parse(line) as JsonObject;
+    const isEntry =
+      it.v === JOURNAL_VERSION &&
+      Math.abs(it.at as number) < 8e15 &&
+      typeof it.at === 'number' &&
+      isString(it.server) &&
+      isText(it.version);
+    return isEntry && SHAPES.get(it.type)?.(it) ? (it as unknown as JournalEntry) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a journal, and on each further call only what has been written since. */
+export class JournalReader {
+  /** Lines that could not be read, and files that a newer version wrote. Both are left out. */
+  skippedLines = 0;
+  newerFiles = 0;
+  readonly #offsets = new Map<string, number>();
+  readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+
+  constructor(readonly folder: string) {}
+
+  /** Entries come in the order of their file. Files of different processes overlap in time. */
+  read(take: (entry: JournalEntry) => void): void {
+    const files = this.#files();
+    this.newerFiles = files.filter(({ version }) => version > JOURNAL_VERSION).length;
+    const paths = new Set(files.map(({ path }) => path));
+    for (const path of this.#offsets.keys()) if (!paths.has(path)) this.#offsets.delete(path);
+    for (const { path, version, bytes } of files) {
+      const offset = this.#offsets.get(path) ?? 0;
+      if (version !== JOURNAL_VERSION || bytes <= offset) continue;
+      this.#offsets.set(path, this.#unlessGone(() => this.#readFile(path, offset, take)) ?? offset);
+    }
+  }
+
+  #files(): JournalFileInfo[] {
+    return this.#unlessGone(() => journalFiles(this.folder)) ?? [];
+  }
+
+  /** A folder that nobody has written to yet, or a file that a writer has just deleted, is empty. */
+  #unlessGone<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (code === 'ENOENT') return undefined;
+      if (!syscall) throw error;
+      throw new Stop(`The journal in ${quoted(this.folder)} can't be read (${code ?? syscall}).`);
+    }
+  }
+
+  /** Gives the offset after the last whole line. What follows may still be being written. */
+  #readFile(path: string, start: number, take: (entry: JournalEntry) => void): number {
+    const fd = openSync(path, 'r');
+    try {
+      for (let offset = start; ;) {
+        const length = readSync(fd, this.#buffer, 0, this.#buffer.length, offset);
+        const end = length > 0 ? this.#buffer.lastIndexOf(NEWLINE, length - 1) + 1 : 0;
+        if (end === 0 && length < this.#buffer.length) return offset;
+        // No entry is as long as the buffer, so a stretch with no line break is damage, and is passed over.
+        offset += end || length;
+        for (const line of this.#buffer.toString('utf8', 0, end).split('\n')) {
+          const entry = line.length > 1 ? parse(line) : null;
+          if (entry) take(entry);
+          else if (entry === undefined) this.skippedLines++;
+        }
+      }
+    } finally {
+      closeSync(fd);
+    }
+  }
+}

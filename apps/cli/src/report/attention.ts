@@ -1,0 +1,158 @@
+// Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
+import { dollars, FINDINGS, joined } from '@x/mcp-instrument/internal';
+import type { Answers, FailureAnswer, FindingAnswer, Seen } from './answers.js';
+
+/** One thing that needs attention. Its texts may hold anything that a server or client sent. */
+export interface Item {
+  readonly urgent: boolean;
+  readonly server: string;
+  readonly tool: string | undefined;
+  /** Only for a failure. */
+  readonly fingerprint?: string;
+  readonly title: string;
+  /** What the error said. */
+  readonly quote?: string;
+  /** Whole sentences. */
+  readonly details: readonly string[];
+  readonly advice: string | undefined;
+  readonly seen: Seen;
+  /** Orders the items. */
+  readonly weight: number;
+}
+
+/** Writes an ISO time for the reader. */
+export type Clock = (time: string) => string;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+const listed = (names: readonly string[]) =>
+  names.length > 3 ? `${names.slice(0, 3).join(', ')} and more` : names.join(', ');
+
+function who({ callers, moreCallers, clients }: Seen): string | undefined {
+  const [first] = callers;
+  const many = `${moreCallers ? 'over ' : ''}${counted(callers.length, 'caller')}, mostly ${first?.name ?? ''}`;
+  const caller = first && (callers.length === 1 ? `caller ${first.name}` : many);
+  const client = listed(clients.map(({ name }) => name));
+  return caller || client ? `From ${joined(', using ', caller, client && `the client ${client}`)}.` : undefined;
+}
+
+function when({ firstSeen, firstVersion, count }: Seen, before: string | undefined, clock: Clock): string {
+  const version =
+    firstVersion &&
+    (before && before !== firstVersion
+      ? `with version ${firstVersion} (it was ${before})`
+      : `on version ${firstVersion}`);
+  return `${joined(', ', `${count > 1 ? 'Since' : 'At'} ${clock(firstSeen)}`, version)}.`;
+}
+
+const BY_CHANNEL: Readonly<Record<string, string>> = {
+  'protocol.not_found':
+    'Callers ask for something that the server does not have. Check for a rename, or a misleading description.',
+  'protocol.output': "The result does not fit the tool's output schema, or the protocol. Fix one or the other.",
+  unflagged: 'If this is an error, set isError so that agents can tell. If it is content, say so with isFailure.',
+};
+
+const BY_CATEGORY: Readonly<Record<string, string>> = {
+  validation: "Say in the tool's description and schema what it accepts.",
+  timeout: 'Find what the tool waits for, or run long work as a task.',
+  network: 'Check that what the tool connects to is up, and that its address is right.',
+  auth: "Check the tool's credentials and permissions.",
+  dependency: 'A service behind the tool is failing or limiting it. Check that service.',
+  serialization: 'Check the format of the data that the tool reads.',
+};
+
+/** What to do about a failure. `change` is a breaking change to its tool that came before it. */
+export function adviceFor(failure: FailureAnswer, change?: FindingAnswer): string {
+  const { channel, category = '', origin, opaque, signature = '', validationPaths } = failure;
+  if (change && category === 'validation')
+    return 'Callers still send the old arguments. Accept those again for a while, or have clients list the tools again.';
+  if (validationPaths.length > 0)
+    return `Say in the tool's description and schema what ${listed(validationPaths)} must be.`;
+  if (origin === 'transport' && category !== 'timeout')
+    return 'The server went away or could not be reached. Look at its stderr.';
+  const place = signature.includes('@')
+    ? `Start at ${signature.slice(signature.indexOf('@') + 1)}, where it was thrown.`
+    : undefined;
+  const own = (table: typeof BY_CHANNEL, key: string) => (Object.hasOwn(table, key) ? table[key] : undefined);
+  if (opaque && !place) return 'The reply tells an agent nothing. Return the cause, or call recordError with it.';
+  return (
+    own(BY_CHANNEL, channel) ?? own(BY_CATEGORY, category) ?? place ?? "Look for this message in the server's code."
+  );
+}
+
+const isAbout = (failure: FailureAnswer, finding: FindingAnswer) =>
+  finding.server === failure.server &&
+  (finding.failure as { fingerprint?: unknown } | undefined)?.fingerprint === failure.fingerprint;
+
+/** One failure, with the loops that it caused and the change that it followed. */
+export function failureItem(failure: FailureAnswer, { tools, findings }: Answers, clock: Clock): Item {
+  const { server, tool, fingerprint, count, channel, validationPaths: paths, usd } = failure;
+  const calls = tools.find((it) => it.server === server && it.name === tool)?.calls ?? 0;
+  const longest = Math.max(
+    0,
+    ...findings.filter((it) => isAbout(failure, it)).map(({ length }) => Number(length) || 0),
+  );
+  const change = findings.findLast(
+    (it) => it.server === server && it.tool === tool && it.breaking === true && it.firstSeen <= failure.lastSeen,
+  );
+  const verb = channel === 'unflagged' ? 'returned what reads as an error' : 'failed';
+  const details = [
+    paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
+    when(failure, failure.lastGoodVersion, clock),
+    who(failure),
+    longest > 0 && `An agent tried it ${longest} times in a row.`,
+    usd > 0 && `These calls cost ${dollars(usd)}.`,
+  ];
+  // A failure that is rare, or only suspected, or the caller's own mistake, can wait.
+  const share = calls > 0 ? count / calls : 0;
+  const certain = channel !== 'unflagged' && channel !== 'protocol.not_found';
+  const urgent = longest > 0 || (certain && count >= 3 && (share >= 0.2 || failure.lastGoodVersion !== undefined));
+  return {
+    urgent,
+    server,
+    tool,
+    fingerprint,
+    title: `${tool} ${verb} ${calls >= count ? `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}` : counted(count, 'time')}`,
+    quote: failure.text ?? (failure.message || failure.signature),
+    details: details.filter((it) => typeof it === 'string'),
+    advice: adviceFor(failure, change),
+    seen: failure,
+    weight: count * (certain ? 1 : 0.5),
+  };
+}
+
+function findingItem(finding: FindingAnswer, clock: Clock): Item {
+  const { kind, server, tool, message, count, breaking, length, previousVersion } = finding;
+  const row = (Object.hasOwn(FINDINGS, kind) ? FINDINGS[kind as keyof typeof FINDINGS] : {}) as {
+    advice?: string;
+    urgent?: boolean;
+  };
+  const details = [when(finding, previousVersion, clock), who(finding)].filter((it) => it !== undefined);
+  const harmless = breaking === false;
+  const weight = harmless ? 0 : Number(length) || count;
+  return {
+    urgent: row.urgent ?? breaking === true,
+    server,
+    tool,
+    title: message,
+    details,
+    advice: harmless ? undefined : row.advice,
+    seen: finding,
+    weight,
+  };
+}
+
+/** Only this many of the most frequent failures are weighed, since no screen shows more. */
+const MAX_FAILURES = 200;
+
+/** What needs attention, the worst first. A loop of a failure is part of that failure's item. */
+export function attentionOf(answers: Answers, clock: Clock): Item[] {
+  const failures = answers.failures.slice(0, MAX_FAILURES);
+  const alone = answers.findings.filter((finding) => !finding.failure || !failures.some((it) => isAbout(it, finding)));
+  const items = [
+    ...failures.map((it) => failureItem(it, answers, clock)),
+    ...alone.map((it) => findingItem(it, clock)),
+  ];
+  return items.sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.weight - a.weight);
+}

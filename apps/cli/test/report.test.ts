@@ -1,0 +1,132 @@
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { emptyFolder, snippets } from '../../../test/kit/folders.js';
+import { behindRun, connectTo, fixture, runToEnd, SHOP } from './kit/command.js';
+import { playIncident } from './kit/incident.js';
+
+const report = (journal, ...args) => runToEnd(['report', '--journal', journal, ...args], { env: { TZ: 'UTC' } });
+const json = (journal, ...args) => JSON.parse(report(journal, '--json', ...args).stdout);
+
+test('an incident is answered: which tools, what they said, which argument, who, since when, and the cost', async () => {
+  const journal = await playIncident();
+  const { tools, failures, findings } = json(journal);
+  expect(tools).toMatchObject([
+    { server: 'shop', name: 'summarise', calls: 21, failures: 0, usd: expect.closeTo(21 * 0.035) },
+    { server: 'shop', name: 'invoice', calls: 12, failures: 6 },
+    { server: 'shop', name: 'forecast', calls: 8, failures: 4 },
+  ]);
+  const deploy = { firstVersion: '1.5.0', lastGoodVersion: '1.4.0', firstSeen: expect.stringMatching(/^\d{4}-.*Z$/) };
+  expect(failures).toMatchObject([
+    { tool: 'invoice', count: 6, message: "Cannot read properties of undefined (reading 'address')", ...deploy },
+    {
+      tool: 'forecast',
+      count: 4,
+      validationPaths: ['location'],
+      callers: [{ name: 'trip-planner', count: 4 }],
+      ...deploy,
+    },
+  ]);
+  expect(findings).toMatchObject([
+    { event: 'mcp.loop.detected', tool: 'summarise', length: 20, wastedCostUsd: expect.closeTo(19 * 0.035) },
+    {
+      event: 'mcp.tool.schema_drift.detected',
+      tool: 'forecast',
+      breaking: true,
+      paths: ['input.city', 'input.location'],
+    },
+  ]);
+
+  const steady = (text) =>
+    text
+      .replace(/(\d{4}-\d\d-\d\d )?\d\d:\d\d(:\d\d)?|[\d.]+ m?s\b/g, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+  const printed = [report(journal).stdout, report(journal, failures[1].fingerprint.slice(0, 6).toUpperCase()).stdout];
+  expect(snippets('docs/journal.md', 'text').slice(0, 2).map(steady)).toEqual(printed.map(steady));
+  expect(printed[0].split('\n').length).toBeLessThan(40);
+});
+
+describe('a journal that version 1 wrote', () => {
+  const NAME = 'mcp-journal-v1-1798891200000-0123abcd.jsonl';
+  const stored = readFileSync(fixture('journal-format-1.jsonl'), 'utf8');
+  const copy = (text = stored) => emptyFolder({ [NAME]: text }).path;
+
+  // Users keep their journals. If this fails, the format needs a new version, and the reader has to go on reading this one.
+  test('is understood', () => expect(json(copy())).toMatchSnapshot());
+
+  test('reads the same with CRLF, in any order of lines, and beside damage and foreign files', () => {
+    const lines = stored.trim().split('\n').reverse();
+    const damage = [
+      '{"v":1,"type":"requ',
+      'null',
+      '{"v":1,"type":"request","at":1,"server":"x","method":"m","ms":1,"tool":{}}',
+    ];
+    const folder = copy(`${[...damage, ...lines].join('\r\n')}\r\n{"v":1,"torn`);
+    writeFileSync(join(folder, 'notes.jsonl'), stored);
+    writeFileSync(join(folder, NAME.replace('v1', 'v2')), stored);
+    const { stdout, stderr, status } = report(folder, '--json');
+    const sorted = ({ findings, ...rest }) => ({ ...rest, findings: findings.map(({ message }) => message).sort() });
+    expect([status, sorted(JSON.parse(stdout))]).toEqual([0, sorted(json(copy()))]);
+    expect(stderr).toMatch(/A newer version wrote 1 file.*\n.*Skipped 3 damaged lines/);
+  });
+
+  test('is filtered by time and server, and a change is still compared with what came before', () => {
+    expect(json(copy(), '--since', '2027-01-02 12:30', '--server', 'SHOP')).toMatchObject({
+      tools: [
+        { name: 'forecast', calls: 2 },
+        { name: 'summarise', calls: 1 },
+      ],
+      findings: expect.arrayContaining([expect.objectContaining({ kind: 'drift', previousVersion: '1.4.0' })]),
+    });
+    expect(report(copy(), '--server', 'other').stdout).toBe(
+      'Nothing matches --since and --server. The journal has: shop.\n',
+    );
+  });
+
+  test("shows a server's control characters as text", () => {
+    const folder = copy(stored.replace(/forecast|Required|agent|1\.5\.0|location/g, '$&\\u001b[2J\\u202e'));
+    const { fingerprint } = json(folder).failures[0];
+    const text = report(folder).stdout + report(folder, fingerprint).stdout;
+    expect(text).toContain('forecast\\u{1b}[2J\\u{202e}');
+    expect(text).toMatch(/^[ -~\n]+$/);
+  });
+
+  test.each([
+    [['--since', 'lately'], 2, '--since takes a time such as'],
+    [['invoice'], 2, '"invoice" is no fingerprint'],
+    [['ffff'], 1, 'has no failure ffff'],
+  ])('%j gets one line', (args, status, words) => {
+    expect(report(copy(), ...args)).toMatchObject({
+      status,
+      stdout: '',
+      stderr: expect.stringMatching(new RegExp(`^[^\\n]*${words}.*\\n$`)),
+    });
+  });
+});
+
+test('an empty journal says how to fill it, and a file in its place is named', () => {
+  const folder = emptyFolder().path;
+  expect(report(join(folder, 'none'))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('mcp-instrument run -- COMMAND'),
+  });
+  expect(json(folder)).toEqual({ requests: 0, tools: [], failures: [], findings: [] });
+  appendFileSync(join(folder, 'file'), '');
+  expect(report(join(folder, 'file'))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("can't be read (ENOTDIR)"),
+  });
+});
+
+test('run keeps a journal in the state folder, where report finds it, unless it is told not to', async () => {
+  const env = { XDG_STATE_HOME: emptyFolder().path };
+  for (const [flags, more] of [
+    [['--no-journal'], {}],
+    [[], { OTEL_MCP_JOURNAL: 'False' }],
+  ] as const) {
+    await (await connectTo('legacy', behindRun(SHOP, ...flags), { ...env, ...more })).close();
+  }
+  expect(readdirSync(env.XDG_STATE_HOME)).toEqual([]);
+  await (await connectTo('legacy', behindRun(SHOP), env)).close();
+  expect(JSON.parse(runToEnd(['report', '--json'], { env }).stdout).requests).toBe(1);
+});

@@ -1,0 +1,63 @@
+import type { LateEntry, RequestEntry } from './entry.js';
+
+/** Durations to two significant digits, which keeps them small however many there are. */
+export class Durations {
+  readonly #counts = new Map<number, number>();
+  #total = 0;
+
+  add(ms: number): void {
+    const micros = Math.max(1, ms * 1000);
+    const unit = 10 ** Math.max(0, Math.floor(Math.log10(micros)) - 1);
+    const rounded = Math.round(micros / unit) * unit;
+    this.#counts.set(rounded, (this.#counts.get(rounded) ?? 0) + 1);
+    this.#total++;
+  }
+
+  /** The milliseconds within which this share of the calls ended. */
+  percentile(share: number): number {
+    let seen = 0;
+    const sorted = [...this.#counts].sort(([a], [b]) => a - b);
+    return (sorted.find(([, count]) => (seen += count) >= this.#total * share)?.[0] ?? 0) / 1000;
+  }
+}
+
+const MAX_NAMES = 50;
+
+/** How often each of some names came. Past 50 names, new ones are only known to exist. */
+export class Counts {
+  readonly #counts = new Map<string, number>();
+  overflowed = false;
+
+  add(name: string | undefined): void {
+    if (name === undefined) return;
+    const count = this.#counts.get(name);
+    if (count === undefined && this.#counts.size >= MAX_NAMES) this.overflowed = true;
+    else this.#counts.set(name, (count ?? 0) + 1);
+  }
+
+  /** The most frequent first. */
+  get ranked(): { readonly name: string; readonly count: number }[] {
+    return [...this.#counts].map(([name, count]) => ({ name, count })).sort((a, b) => b.count - a.count);
+  }
+}
+
+/** When something happened, in which versions of its server, and to whom. */
+export class Occurrences {
+  count = 0;
+  firstAt = Infinity;
+  lastAt = -Infinity;
+  firstVersion: string | undefined;
+  readonly versions = new Counts();
+  readonly clients = new Counts();
+  /** By the id that was given, if it was captured, else by its digest. */
+  readonly callers = new Counts();
+
+  add({ at, version, client, clientVersion, caller, callerId }: RequestEntry | LateEntry): void {
+    this.count++;
+    if (at < this.firstAt) [this.firstAt, this.firstVersion] = [at, version];
+    if (at > this.lastAt) this.lastAt = at;
+    this.versions.add(version);
+    this.clients.add(client && clientVersion ? `${client} ${clientVersion}` : client);
+    this.callers.add(callerId ?? caller);
+  }
+}
