@@ -77,7 +77,7 @@ test.each([
 
 test('a host that removes all listeners gets the default effect back', async () => {
   const code = withTool("process.removeAllListeners('SIGTERM');");
-  const { bare, ours } = await compare(code, signalDuringWork('SIGTERM'));
+  const { bare, ours } = await compare(code, (host) => host.call('work').then(() => host.stop('SIGTERM')));
   expect([bare.signal, ours.signal]).toEqual(['SIGTERM', 'SIGTERM']);
 });
 
