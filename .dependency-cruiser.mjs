@@ -19,13 +19,13 @@ const never = (name, from, to, except = []) => ({
 
 const SIBLINGS = '^packages/(fingerprint|registry|trackers|otel-attributes)/src/index\\.ts$';
 const UMBRELLA = source('mcp-instrument');
-const EXPORT = `${UMBRELLA}(telemetry/|register/|platform/(sender/|signals/|exit|runtime|load-sdk))`;
+const EXPORT = `${UMBRELLA}(telemetry/|register/|platform/(web/)?(sender|signals/|exit|runtime|load-sdk|context-manager))`;
 const BUILT_IN = '^(node:)?[a-z_]+(/promises)?$';
 
 export default {
   forbidden: [
-    only('fingerprint', source('fingerprint'), [BUILT_IN]),
-    only('registry', source('registry'), [BUILT_IN, npm('lru-cache')]),
+    only('fingerprint', source('fingerprint'), [BUILT_IN, npm('@noble/hashes')]),
+    only('registry', source('registry'), [BUILT_IN, npm('(lru-cache|@noble/hashes)')]),
     only('trackers', source('trackers'), [BUILT_IN, `${source('registry')}index`, npm('@pydantic/genai-prices')]),
     only('otel-attributes', source('otel-attributes'), [
       `${source('fingerprint')}index`,

@@ -16,7 +16,7 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  { files: ['packages/*/src/**'], rules: { 'no-console': 'error' } },
+  { files: ['packages/*/src/**'], ignores: ['**/platform/web/**'], rules: { 'no-console': 'error' } },
   {
     files: ['**/test/**/*.ts'],
     extends: [ts.configs.recommended],

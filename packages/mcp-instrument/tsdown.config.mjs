@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
+import { resolve } from 'node:path';
 import { build } from 'tsdown';
-import { library } from '../../tsdown.base.mjs';
+import { library, web } from '../../tsdown.base.mjs';
 
 const INLINED = [/^@opentelemetry\//, 'env-paths', 'lru-cache'];
 const LICENCES = {
@@ -95,10 +96,29 @@ const sdk = {
   ...internal,
   entry: { sdk: 'src/telemetry/sdk/index.ts' },
   deps: { onlyBundle: INLINED },
+  minify: true,
   banner: NOTICE,
 };
 
+/** The siblings' builds have Node's platform inlined, so this one starts from their sources. */
+const siblingSources = {
+  name: 'sibling-sources',
+  resolveId: (source) => (source.startsWith('@x/') ? resolve('..', source.slice('@x/'.length), 'src/index.ts') : null),
+};
+
+// It is minified because every Node user downloads it too.
+const webBase = web({ index: 'src/index.ts', telemetry: 'src/telemetry/index.ts' });
+const webBuild = {
+  ...webBase,
+  minify: true,
+  inputOptions: { resolve: { mainFields: ['browser', 'module', 'main'] } },
+  deps: { onlyBundle: [...INLINED, ...webBase.deps.onlyBundle] },
+  plugins: [siblingSources, ...webBase.plugins],
+  banner: `${NOTICE}\n${webBase.banner}`,
+};
+
 export default [
+  webBuild,
   { ...publicBuild('esm', './sdk.mjs'), define: { __filename: 'import.meta.url' } },
   publicBuild('cjs', './sdk.cjs'),
   { ...sdk, format: 'esm', define: { ...define, __filename: 'import.meta.url' }, plugins: [requireAsImport] },

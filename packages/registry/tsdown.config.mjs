@@ -1,3 +1,3 @@
-import { library } from '../../tsdown.base.mjs';
+import { library, web } from '../../tsdown.base.mjs';
 
-export default library();
+export default [library(), web()];

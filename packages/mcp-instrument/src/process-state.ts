@@ -6,7 +6,7 @@ import type { Sink } from './record.js';
 export interface Exporters {
   /** `failing` if any exporter's last attempt failed, `ok` if all that have tried succeeded, `untried` before that. */
   health(): 'ok' | 'failing' | 'untried';
-  /** Never rejects, and settles within the shutdown budget. */
+  /** Never rejects, and waits for a collector no longer than the shutdown budget. */
   forceFlush(): Promise<void>;
 }
 
@@ -33,6 +33,10 @@ interface ProcessState {
   sawRequest?: true;
   /** An SDK lacks a private member without which thrown errors can't be seen. */
   sdkUnsupported?: true;
+  /** The `env` option of `startTelemetry`. */
+  variables?: Readonly<Record<string, unknown>>;
+  /** Counts the open requests that will get one reply, and began between two readings of `performance.now()`. */
+  countOpenRequests?(from: number, to: number): number;
   /** The sinks that get every record of the process, beside OpenTelemetry. */
   readonly sinks: Set<Sink>;
   /** The journal of each folder. */

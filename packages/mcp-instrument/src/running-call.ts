@@ -11,7 +11,7 @@ export const RUNNING_CALL = Symbol.for('@x/mcp-instrument/running-call/1');
 export const runAsCall = <T>(call: RunningCall, work: () => T): T =>
   (processState.runningCalls ??= createAsyncContext()).run(call, work);
 
-const runningCall = () =>
+export const runningCall = () =>
   (registered()?.context?.active().getValue(RUNNING_CALL) as RunningCall | undefined) ??
   processState.runningCalls?.getStore();
 

@@ -1,4 +1,4 @@
-/** One of Node's modules, loaded only when it is needed and unseen by bundlers. Before Node 20.16 it is `undefined`. */
+/** One of Node's modules, loaded only when it is needed and unseen by bundlers. Outside Node, and before 20.16, it may be `undefined`. */
 export function builtin(name: string): unknown {
-  return (process as { getBuiltinModule?(name: string): unknown }).getBuiltinModule?.(name);
+  return (globalThis as { process?: { getBuiltinModule?(name: string): unknown } }).process?.getBuiltinModule?.(name);
 }

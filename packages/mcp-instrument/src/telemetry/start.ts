@@ -1,12 +1,15 @@
 import { loadSdk } from '../platform/load-sdk.js';
+import { processState } from '../process-state.js';
 import { DISABLED, running, type Telemetry } from './handle.js';
 import { readBranding, type Branding, type Embedding } from './settings/branding.js';
 import { shouldExport, warnOfSlips } from './settings/environment.js';
 
 /** Loads the SDK and starts export, if the settings ask for it. */
 export async function start(branding: Branding): Promise<Telemetry> {
+  if (running.telemetry) return running.telemetry;
+  if (branding.env) processState.variables = { ...branding.env };
   warnOfSlips(branding);
-  if (!shouldExport(branding)) return running.telemetry ?? DISABLED;
+  if (!shouldExport(branding)) return DISABLED;
   return (await loadSdk()).startExport(branding);
 }
 

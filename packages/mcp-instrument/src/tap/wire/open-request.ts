@@ -61,6 +61,14 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     }
   }
 
+  static count(from: number, to: number): number {
+    let found = 0;
+    for (let open = newest; open && open.request.startedAt >= from; open = open.#older) {
+      if (open.request.startedAt <= to && !isStream(open.request.method)) found++;
+    }
+    return found;
+  }
+
   /** Ends every request as the process ends. After a crash, those that it was still serving have failed. */
   static endAll(crash?: Crash): void {
     for (let open = oldest; open; open = oldest) {
@@ -109,3 +117,4 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
 }
 
 processState.beforeExit.add((crash) => OpenRequest.endAll(crash));
+processState.countOpenRequests = (from, to) => OpenRequest.count(from, to);

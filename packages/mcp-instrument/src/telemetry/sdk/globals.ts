@@ -55,7 +55,6 @@ export function provide(kind: keyof typeof GLOBALS, provider: object, onReplaced
 }
 
 /** Makes a request's span active in its handler, unless the host has seen to that. */
-export function provideContext(create: () => ContextManager | undefined): void {
-  const manager = registered()?.context ? undefined : create();
-  if (manager) provide('CONTEXT', manager.enable());
+export function provideContext(create: () => ContextManager): void {
+  if (!registered()?.context) provide('CONTEXT', create().enable());
 }

@@ -1,5 +1,6 @@
 // Loaded only when export is on. The build makes it dist/sdk.*, with the OpenTelemetry SDK inlined.
-import { defaultResource, resourceFromAttributes } from '@opentelemetry/resources';
+import { defaultResource, resourceFromAttributes, type Resource } from '@opentelemetry/resources';
+import { ATTR_SERVICE_INSTANCE_ID } from '@opentelemetry/semantic-conventions';
 import { runtime } from '../../platform/runtime.js';
 import { ConsoleSink } from '../../sinks/console/console-sink.js';
 import { DISABLED, running, type Telemetry } from '../handle.js';
@@ -44,6 +45,17 @@ function plan(env: Environment, health: Health) {
   return { routes, toConsole };
 }
 
+/** The instance id is drawn when the resource is first encoded, because a Worker has no randomness while it starts. */
+function createResource(env: Environment): Resource {
+  const given = (running.resource ??= readResource(env));
+  const resource = defaultResource().merge(resourceFromAttributes(given));
+  const get = () => ({
+    ...resource.attributes,
+    [ATTR_SERVICE_INSTANCE_ID]: (given[ATTR_SERVICE_INSTANCE_ID] ??= crypto.randomUUID()),
+  });
+  return Object.create(resource, { attributes: { get } }) as Resource;
+}
+
 /** Starts export. It is synchronous, so that `register` can do it inside `connect()` and miss no request. */
 export function startExport(branding: Branding): Telemetry {
   if (running.telemetry) return running.telemetry;
@@ -53,8 +65,7 @@ export function startExport(branding: Branding): Telemetry {
   const { routes, toConsole } = plan(env, health);
   if (!routes.size && !toConsole) return DISABLED;
 
-  running.resource ??= readResource(env);
-  const resource = defaultResource().merge(resourceFromAttributes(running.resource));
+  const resource = createResource(env);
   const sender = runtime.createSender((destination, failure) => health.exported(destination, failure));
   const wiring = { env, resource, sender, health };
   const report = toConsole ? new ConsoleSink(runtime.createOutput()) : undefined;

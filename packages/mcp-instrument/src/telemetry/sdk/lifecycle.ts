@@ -6,6 +6,7 @@ import { running, type Telemetry } from '../handle.js';
 import type { ConsoleSink } from '../../sinks/console/console-sink.js';
 import type { SignalExport, Wiring } from './signal-export.js';
 import { isOrderly, ProcessEvents } from './process-events.js';
+import { flushStreamedReplies } from './streamed-replies.js';
 
 /** A terminal and a launcher such as npm may both send the same signal. One that comes after this time kills at once. */
 const REPEATED_SIGNAL_MS = 500;
@@ -27,7 +28,8 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
   const allowedMs = env.get('SHUTDOWN_TIMEOUT_MS');
   // An app's limit is read each time, because it shrinks as the app's own deadline nears.
   const budgetMs = () => Math.min(allowedMs, embedded?.shutdownTimeoutMs ?? Infinity);
-  const events = new ProcessEvents();
+  // A runtime without a process has no such events to tell of.
+  const events = runtime.watchExit && new ProcessEvents();
   const fresh = () => performance.now() + budgetMs();
   const settled = () => Promise.all(processState.settling);
   const awaited = new WeakSet<Promise<void>>();
@@ -45,7 +47,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
   }
 
   function endOpenWork(crash?: Crash) {
-    events.stopping();
+    events?.stopping();
     for (const hook of [...processState.beforeExit]) guard('Ending open spans', () => hook(crash));
   }
 
@@ -58,7 +60,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     if (report) processState.sinks.delete(report);
     guard('Printing the summary', () => report?.finish(deadline, crash));
     for (const signal of signals) signal.close();
-    sender.close();
+    sender.close?.();
     processState.exporters = running.telemetry = undefined;
   }
 
@@ -70,7 +72,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     // A store that hangs must leave time for the export.
     await until(finalDeadline - budgetMs() / 2, settled());
     stopWaitingForStore();
-    events.ended();
+    events?.ended();
     await flush(finalDeadline);
     close(finalDeadline);
   }
@@ -89,11 +91,11 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     const crash = isOrderly(code) ? undefined : { exitCode: code, uncaught };
     endOpenWork(crash);
     stopWaitingForStore();
-    events.ended(code, uncaught);
+    events?.ended(code, uncaught);
     drain();
-    sender.block(Math.min(finalDeadline, performance.now() + REPEATED_SIGNAL_MS));
+    sender.block?.(Math.min(finalDeadline, performance.now() + REPEATED_SIGNAL_MS));
     allowKill?.();
-    sender.block(finalDeadline);
+    sender.block?.(finalDeadline);
     sender.reportLate();
     close(finalDeadline, crash);
   }
@@ -104,7 +106,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     onStdinEnd: drain,
     onHandled(signal) {
       // A host that handles SIGHUP most often reloads its settings.
-      if (signal !== 'SIGHUP') events.stopping();
+      if (signal !== 'SIGHUP') events?.stopping();
       drain();
     },
     onIdle() {
@@ -120,8 +122,11 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     onExit: finishNow,
   });
 
-  processState.exporters = { health: () => health.state, forceFlush };
+  processState.exporters = {
+    health: () => health.state,
+    forceFlush: runtime.watchExit ? forceFlush : () => flushStreamedReplies(forceFlush),
+  };
   if (report) processState.sinks.add(report);
-  events.ready();
+  events?.ready();
   return { enabled: true, forceFlush, shutdown };
 }

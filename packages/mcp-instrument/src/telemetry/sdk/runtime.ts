@@ -15,13 +15,13 @@ export interface ExitHandlers extends SignalHandlers {
   onExit(code: number, uncaught: unknown): void;
 }
 
-/** What export needs from the runtime. `platform/runtime.ts` is Node's. */
+/** What export needs from the runtime. Node's is `platform/runtime.ts`, and the other is in `platform/web`. */
 export interface Runtime {
   /** Warns if the answer is no. */
   canSend(destination: Destination): boolean;
   createSender(onResult: OnResult): Sender;
   createOutput(): Output;
-  createContextManager(): ContextManager | undefined;
+  createContextManager(): ContextManager;
   /** Returns how to stop watching. A runtime without processes has no such function. */
   readonly watchExit?: (handlers: ExitHandlers) => () => void;
 }

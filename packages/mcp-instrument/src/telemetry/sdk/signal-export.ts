@@ -74,7 +74,7 @@ export function createQueue<Item>(
     maxBatchSize: env.get(`${group}_MAX_EXPORT_BATCH_SIZE`),
     delayMs: env.get(`${group}_SCHEDULE_DELAY`),
     send: (batch, done) => sendItems(wiring, destination, batch, encode, done),
-    poll: () => sender.poll(),
+    poll: () => sender.poll?.(),
     onOverflow: () => health.overflowed(destination.signal, sizeVariable),
   });
 }

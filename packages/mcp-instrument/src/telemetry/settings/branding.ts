@@ -1,6 +1,6 @@
 import { check } from '@x/registry';
 
-/** Lets a product put its own names on export. */
+/** Where the settings come from, and a product's own names for export. */
 export interface TelemetryOptions {
   /** The prefix of every variable. Default: `OTEL_MCP_`. */
   readonly envPrefix?: string;
@@ -10,6 +10,8 @@ export interface TelemetryOptions {
   readonly namespace?: string;
   /** The service name when the environment gives none. Default: the host package's name. */
   readonly serviceName?: string;
+  /** Variables that come before those of `process.env`, such as a Worker's `env`. */
+  readonly env?: object;
 }
 
 /** The options, checked and with their defaults. */
@@ -33,6 +35,7 @@ const checkOptions: (options: unknown, path: string) => asserts options is Telem
   sessionEnv: variable,
   namespace: check.matching('a string such as "acme" or "com.acme"', /^[A-Za-z][\w-]*(\.[\w-]+)*$/),
   serviceName: check.matching('a string that is not blank', /\S/),
+  env: check.is('an object', (value) => typeof value === 'object' && value !== null),
 });
 
 /** Throws a `TypeError` that names the first wrong option. */

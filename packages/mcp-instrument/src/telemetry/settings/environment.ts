@@ -1,6 +1,6 @@
 import { warnOnce } from '../../diagnostics.js';
 import { processState } from '../../process-state.js';
-import { readVariable } from '../../platform/environment.js';
+import { readVariable, variableNames } from '../../platform/environment.js';
 import type { Branding } from './branding.js';
 import { SETTINGS, SIGNALS, type Setting, type SettingName, type Signal, type Value } from './table.js';
 
@@ -79,7 +79,7 @@ function warnOfUnknownVariables({ envPrefix, sessionEnv }: Branding): void {
   const known = Object.entries<Setting>(SETTINGS).flatMap(([name, { perSignal }]) =>
     perSignal ? [name, ...SIGNALS.map((signal) => `${signal}_${name}`)] : [name],
   );
-  for (const variable of Object.keys(process.env)) {
+  for (const variable of variableNames()) {
     if (!variable.toUpperCase().startsWith(envPrefix.toUpperCase()) || !/^\w+$/.test(variable)) continue;
     if (variable === sessionEnv || OPTION_VARIABLES.includes(variable)) continue;
     if (known.some((name) => envPrefix + name === variable)) continue;

@@ -1,5 +1,5 @@
 import type { Attributes } from '@opentelemetry/api';
-import { ATTR_SERVICE_INSTANCE_ID, ATTR_SERVICE_NAME, ATTR_SERVICE_VERSION } from '@opentelemetry/semantic-conventions';
+import { ATTR_SERVICE_NAME, ATTR_SERVICE_VERSION } from '@opentelemetry/semantic-conventions';
 import { warnOnce } from '../../diagnostics.js';
 import { readVariable } from '../../platform/environment.js';
 import { findHostPackage, type Manifest } from '../../platform/files.js';
@@ -31,7 +31,6 @@ export function readResource(env: Environment): Attributes {
   const host = findHost(env);
   const attributes = {
     [ATTR_SERVICE_VERSION]: host?.version,
-    [ATTR_SERVICE_INSTANCE_ID]: crypto.randomUUID(),
     ...Object.fromEntries(given),
     [ATTR_SERVICE_NAME]: env.get('SERVICE_NAME') ?? (given.get(ATTR_SERVICE_NAME) || serviceName) ?? host?.name,
     [branded('session.id')]: env.get('SESSION_ID'),

@@ -1,0 +1,13 @@
+// Web Crypto can only hash asynchronously. The build inlines this library, so it is no dependency.
+import { sha256 as digest } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import type * as node from '../hash.js';
+
+const toBase64Url = (bytes: Uint8Array): string =>
+  btoa(String.fromCharCode(...bytes))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+
+export const sha256: typeof node.sha256 = (text, encoding) =>
+  (encoding === 'hex' ? bytesToHex : toBase64Url)(digest(text));
