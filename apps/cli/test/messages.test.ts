@@ -1,0 +1,65 @@
+import { createParser } from 'eventsource-parser';
+import fc from 'fast-check';
+import { EventReader } from '../src/messages/events.js';
+import { LineReader } from '../src/messages/lines.js';
+import { Skimmer } from '../src/messages/skimmer.js';
+import { cut, cuts, lines, message } from './kit/streams.js';
+
+fc.configureGlobal({ seed: 14, numRuns: 300 });
+
+test('lines give the same messages and stray lines however they are cut', () => {
+  fc.assert(
+    fc.property(lines, cuts, (sent, places) => {
+      const [messages, strays] = [[], []];
+      const reader = new LineReader(
+        (each) => messages.push(each),
+        (bytes) => strays.push(bytes),
+      );
+      for (const piece of cut(Buffer.concat(sent.map(({ bytes }) => bytes)), places)) reader.add(piece);
+      expect(JSON.stringify(messages)).toBe(JSON.stringify(sent.flatMap((line) => line.messages ?? [])));
+      expect(strays).toEqual(sent.filter((line) => !line.messages).map(({ bytes }) => bytes.length));
+    }),
+  );
+});
+
+test('events give the messages that eventsource-parser finds, however they are cut', () => {
+  const field = fc.constantFrom(': comment', 'id: 7', 'event: message', 'event:other', 'event:', 'retry: 5', 'datum: 1', 'data');
+  const event = fc
+    .tuple(fc.array(field, { maxLength: 2 }), message, fc.constantFrom(0, 1), fc.constantFrom('data:', 'data: '))
+    .map(([fields, value, indent, name]) => [...fields, ...JSON.stringify(value, null, indent).split('\n').map((line) => name + line), '']);
+  fc.assert(
+    fc.property(fc.array(event), fc.constantFrom('\n', '\r\n', '\r'), fc.boolean(), cuts, (events, end, bom, places) => {
+      const text = `${events.flat().join(end)}${end}data: unfinished`;
+      const [expected, found] = [[], []];
+      const onEvent = ({ event: type = 'message', data }) => type === 'message' && expected.push(JSON.parse(data));
+      createParser({ onEvent }).feed(text);
+      const reader = new EventReader({ message: (each) => found.push(each), endpoint() {}, resumable() {} });
+      for (const piece of cut(Buffer.from(bom ? `\ufeff${text}` : text), places)) reader.add(piece);
+      expect(found).toEqual(expected);
+    }),
+  );
+});
+
+test('skimming finds the id, method, name and failure that JSON.parse finds', () => {
+  const facts = ({ id, method, params, result, error }: any) => ({
+    id,
+    method,
+    name: params?.name,
+    failed: result?.isError === true,
+    answered: result !== undefined,
+    code: error?.code,
+  });
+  fc.assert(
+    fc.property(fc.oneof(message, fc.array(message)), fc.constantFrom(0, 1), cuts, (value, indent, places) => {
+      const skimmer = new Skimmer();
+      for (const piece of cut(Buffer.from(JSON.stringify(value, null, indent)), places)) skimmer.add(piece);
+      expect(skimmer.outlines().map(facts)).toEqual([value].flat().map(facts));
+    }),
+  );
+});
+
+test.each(['{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])('%s has no outline', (text) => {
+  const skimmer = new Skimmer();
+  skimmer.add(Buffer.from(text));
+  expect(skimmer.outlines()).toEqual([]);
+});
