@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { benchCommand } from './command/compare.js';
 import { benchFingerprint } from './fingerprint.js';
 import { benchRedis } from './redis.js';
 import { compare } from './requests/compare.js';
@@ -29,6 +30,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   trackers: benchTrackers,
   redis: benchRedis,
   startup: benchStartup,
+  command: benchCommand,
 };
 
 const chosen = process.argv.slice(2).map((name) => name.trim().toLowerCase());

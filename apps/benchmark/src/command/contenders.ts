@@ -1,0 +1,112 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, request as httpRequest, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const APP = join(import.meta.dirname, '..');
+const MAIN = join(APP, '../cli/dist/main.mjs');
+const fixture = (name: string) => join(APP, 'fixtures/command', name);
+const peer = (path: string) => join(APP, 'peers/node_modules', path);
+export const SERVER = [process.execPath, fixture('server.mjs')] as const;
+
+/** A program between a client and the server. */
+export interface Contender {
+  readonly name: string;
+  /** How its client reaches it. */
+  readonly front: 'stdio' | 'http';
+  readonly exports?: true;
+  /** Node's arguments, given the URL of the server's HTTP form and a free port. */
+  args(target: string, port: string): string[];
+}
+
+/** The first of each list is the floor for the others. */
+export const FOR_STDIO: readonly Contender[] = [
+  { name: 'bare pipe', front: 'stdio', args: () => [fixture('bare-pipe.mjs'), ...SERVER] },
+  { name: 'run, OTLP', front: 'stdio', exports: true, args: () => [MAIN, 'run', '--', ...SERVER] },
+  {
+    name: 'mcp-proxy',
+    front: 'http',
+    args: (_, port) => [peer('mcp-proxy/dist/bin/mcp-proxy.mjs'), '--host', '127.0.0.1', '--port', port, '--', ...SERVER],
+  },
+];
+
+export const FOR_HTTP: readonly Contender[] = [
+  { name: 'bare node:http', front: 'http', args: (target, port) => [fixture('bare-proxy.mjs'), target, port] },
+  { name: 'proxy, OTLP', front: 'http', exports: true, args: (target, port) => [MAIN, 'proxy', '--target', target, '--port', port] },
+  {
+    name: 'mcp-remote',
+    front: 'stdio',
+    args: (target) => [peer('mcp-remote/dist/proxy.js'), target, '--allow-http', '--transport', 'http-only', '--no-oauth'],
+  },
+];
+
+/** Sends a message, and gives the text of its reply if it expects one. */
+type Send = (message: string, expectsReply: boolean) => Promise<string>;
+
+function overStdio({ stdin, stdout }: ChildProcess): Send {
+  const lines = createInterface(stdout as Readable)[Symbol.asyncIterator]();
+  return async (message, expectsReply) => {
+    stdin?.write(`${message}\n`);
+    return expectsReply ? String((await lines.next()).value) : '';
+  };
+}
+
+function overHttp(port: number, child: ChildProcess): Send {
+  const headers: Record<string, string> = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  return async function send(message, expectsReply): Promise<string> {
+    const request = httpRequest({ host: '127.0.0.1', port, path: '/mcp', method: 'POST', headers }).end(message);
+    const [response] = (await once(request, 'response').catch(() => [])) as [IncomingMessage?];
+    if (!response) {
+      if (child.exitCode !== null) throw new Error(`${child.spawnargs.join(' ')} has exited.`);
+      return sleep(20).then(() => send(message, expectsReply));
+    }
+    const session = response.headers['mcp-session-id'];
+    if (session) headers['mcp-session-id'] = String(session);
+    return text(response);
+  };
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Starts a contender, and lists the server's tools through it. */
+export async function start(contender: Contender, target: string, env: Record<string, string>) {
+  const port = await freePort();
+  const startedAt = performance.now();
+  const args = ['--require', fixture('cpu-probe.cjs'), ...contender.args(target, String(port))];
+  const child = spawn(process.execPath, args, { env, stdio: ['pipe', 'pipe', 'ignore', 'ipc'] });
+  const send = contender.front === 'stdio' ? overStdio(child) : overHttp(port, child);
+  let id = 0;
+  async function request(method: string, params: object): Promise<void> {
+    const reply = await send(JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params }), true);
+    if (!reply.includes('"result"')) throw new Error(`${contender.name} did not answer ${method}: ${reply.slice(0, 200)}`);
+  }
+  const clientInfo = { name: 'benchmark', version: '1.0.0' };
+  await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
+  await send('{"jsonrpc":"2.0","method":"notifications/initialized"}', false);
+  await request('tools/list', {});
+  return {
+    firstListingMs: performance.now() - startedAt,
+    call: (bytes: number) => request('tools/call', { name: 'search', arguments: { query: `order ${id}`, bytes } }),
+    async cpuMicros(): Promise<number> {
+      child.send('cpu');
+      const [{ user, system }] = (await once(child, 'message')) as [NodeJS.CpuUsage];
+      return user + system;
+    },
+    async stop(): Promise<void> {
+      child.stdin?.end();
+      if (contender.front === 'http') child.kill();
+      await once(child, 'exit');
+    },
+  };
+}
