@@ -49,7 +49,10 @@ test.each([
 
 test('--config wins over both variables, and what the file logs stays out of stdout', async () => {
   const env = { OTEL_MCP_CONFIG: file('options.cjs'), OTEL_MCP_ERROR_RECORDING: 'full' };
-  expect(await pay(behindRun(SHOP, '--config', file('logs.mjs')), env)).toEqual({ recorded: true, stderr: 'Loading\n' });
+  expect(await pay(behindRun(SHOP, '--config', file('logs.mjs')), env)).toEqual({
+    recorded: true,
+    stderr: 'Loading\n',
+  });
 });
 
 test('with enabled: false, run only forwards', async () => {

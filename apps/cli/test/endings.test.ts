@@ -30,13 +30,16 @@ test('when stdin closes, the server may finish, and what it leaves unanswered is
   expect(otel.events('mcp.server.stopped')).toHaveLength(1);
 });
 
-test.each(['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGUSR2'] as const)('a server that dies of %s takes us with it', async (signal) => {
-  const run = await start(stubborn());
-  run.child.kill(signal);
-  expect(await run.ended).toEqual({ code: null, signal });
-  expect(run.otel.spans('ping')).toMatchObject([TRANSPORT_FAILURE]);
-  await run.gone();
-});
+test.each(['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGUSR2'] as const)(
+  'a server that dies of %s takes us with it',
+  async (signal) => {
+    const run = await start(stubborn());
+    run.child.kill(signal);
+    expect(await run.ended).toEqual({ code: null, signal });
+    expect(run.otel.spans('ping')).toMatchObject([TRANSPORT_FAILURE]);
+    await run.gone();
+  },
+);
 
 test('a signal that the server handles reaches it once, and ends nothing', async () => {
   const signals = ['SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
@@ -86,7 +89,11 @@ test('no process is left when we are killed ourselves', async () => {
 });
 
 test('a server whose client has stopped listening sees its pipe break', async () => {
-  const run = launch(['run', '--', ...node("process.stdout.on('error', () => process.exit(9)); setInterval(console.log, 5)")]);
+  const run = launch([
+    'run',
+    '--',
+    ...node("process.stdout.on('error', () => process.exit(9)); setInterval(console.log, 5)"),
+  ]);
   await run.printed(/\n/);
   run.child.stdout.destroy();
   expect(await run.ended).toEqual({ code: 9, signal: null });
@@ -105,13 +112,19 @@ test('a signal that Node ignores still becomes ours', () => {
   expect(runToEnd(['run', '--', 'sh', '-c', 'kill -s PIPE $$']).signal).toBe('SIGPIPE');
 });
 
-test.each(['http/protobuf', 'console'])("with %s export, a burst on the server's stderr waits for a slow reader", async (protocol) => {
-  const { env } = await collect();
-  const run = launch(['run', '--', 'sh', '-c', 'read line; head -c 2000000 /dev/zero >&2'], { ...env, OTEL_MCP_PROTOCOL: protocol });
-  run.child.stderr.pause();
-  run.child.stdin.write('\n');
-  await new Promise((resolve) => setTimeout(resolve, 700));
-  run.child.stderr.resume();
-  expect(await run.ended).toEqual({ code: 0, signal: null });
-  expect(run.output.stderr).toHaveLength(2_000_000);
-});
+test.each(['http/protobuf', 'console'])(
+  "with %s export, a burst on the server's stderr waits for a slow reader",
+  async (protocol) => {
+    const { env } = await collect();
+    const run = launch(['run', '--', 'sh', '-c', 'read line; head -c 2000000 /dev/zero >&2'], {
+      ...env,
+      OTEL_MCP_PROTOCOL: protocol,
+    });
+    run.child.stderr.pause();
+    run.child.stdin.write('\n');
+    await new Promise((resolve) => setTimeout(resolve, 700));
+    run.child.stderr.resume();
+    expect(await run.ended).toEqual({ code: 0, signal: null });
+    expect(run.output.stderr).toHaveLength(2_000_000);
+  },
+);

@@ -23,20 +23,41 @@ test('lines give the same messages and stray lines however they are cut', () => 
 });
 
 test('events give the messages that eventsource-parser finds, however they are cut', () => {
-  const field = fc.constantFrom(': comment', 'id: 7', 'event: message', 'event:other', 'event:', 'retry: 5', 'datum: 1', 'data');
+  const field = fc.constantFrom(
+    ': comment',
+    'id: 7',
+    'event: message',
+    'event:other',
+    'event:',
+    'retry: 5',
+    'datum: 1',
+    'data',
+  );
   const event = fc
     .tuple(fc.array(field, { maxLength: 2 }), message, fc.constantFrom(0, 1), fc.constantFrom('data:', 'data: '))
-    .map(([fields, value, indent, name]) => [...fields, ...JSON.stringify(value, null, indent).split('\n').map((line) => name + line), '']);
+    .map(([fields, value, indent, name]) => [
+      ...fields,
+      ...JSON.stringify(value, null, indent)
+        .split('\n')
+        .map((line) => name + line),
+      '',
+    ]);
   fc.assert(
-    fc.property(fc.array(event), fc.constantFrom('\n', '\r\n', '\r'), fc.boolean(), cuts, (events, end, bom, places) => {
-      const text = `${events.flat().join(end)}${end}data: unfinished`;
-      const [expected, found] = [[], []];
-      const onEvent = ({ event: type = 'message', data }) => type === 'message' && expected.push(JSON.parse(data));
-      createParser({ onEvent }).feed(text);
-      const reader = new EventReader({ message: (each) => found.push(each), endpoint() {}, resumable() {} });
-      for (const piece of cut(Buffer.from(bom ? `\ufeff${text}` : text), places)) reader.add(piece);
-      expect(found).toEqual(expected);
-    }),
+    fc.property(
+      fc.array(event),
+      fc.constantFrom('\n', '\r\n', '\r'),
+      fc.boolean(),
+      cuts,
+      (events, end, bom, places) => {
+        const text = `${events.flat().join(end)}${end}data: unfinished`;
+        const [expected, found] = [[], []];
+        const onEvent = ({ event: type = 'message', data }) => type === 'message' && expected.push(JSON.parse(data));
+        createParser({ onEvent }).feed(text);
+        const reader = new EventReader({ message: (each) => found.push(each), endpoint() {}, resumable() {} });
+        for (const piece of cut(Buffer.from(bom ? `\ufeff${text}` : text), places)) reader.add(piece);
+        expect(found).toEqual(expected);
+      },
+    ),
   );
 });
 
@@ -58,8 +79,11 @@ test('skimming finds the id, method, name and failure that JSON.parse finds', ()
   );
 });
 
-test.each(['{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])('%s has no outline', (text) => {
-  const skimmer = new Skimmer();
-  skimmer.add(Buffer.from(text));
-  expect(skimmer.outlines()).toEqual([]);
-});
+test.each(['{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])(
+  '%s has no outline',
+  (text) => {
+    const skimmer = new Skimmer();
+    skimmer.add(Buffer.from(text));
+    expect(skimmer.outlines()).toEqual([]);
+  },
+);

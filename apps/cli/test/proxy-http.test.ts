@@ -187,6 +187,16 @@ test('a redirect within the target leads back to the proxy, and is no failure', 
   expect(outcomesIn(await proxy.stop())).toEqual(['pending']);
 });
 
+test('a span lasts as long as its call, although the messages are read later', async () => {
+  const target = await startTarget((_, response) => setTimeout(() => response.end(resultOf('Fine')), 5));
+  const proxy = await startProxy(target.url);
+  const before = Date.now();
+  await send(proxy.url, callOf('x'));
+  const [finished] = (await proxy.stop()).events('mcp.request.finished');
+  expect(finished['mcp.request.duration_ms']).toBeGreaterThan(3);
+  expect(finished['mcp.request.duration_ms']).toBeLessThan(Date.now() - before);
+});
+
 test('a port that is in use is one line', async () => {
   const [taken, target] = [await startTarget(() => {}), await startTarget(() => {})];
   expect(runToEnd(['proxy', '--target', target.url.href, '--port', taken.url.port])).toMatchObject({

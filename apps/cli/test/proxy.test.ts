@@ -43,7 +43,9 @@ test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
     await later.close();
 
     const otel = await proxy.stop();
-    expect(otel.calls('echo')).toMatchObject([{ [OUTCOME]: 'success', 'mcp.transport': 'http' }]);
+    expect(otel.calls('echo')).toMatchObject([
+      { [OUTCOME]: 'success', 'mcp.transport': 'http', 'mcp.server.version': '1.0.0' },
+    ]);
     expect(otel.calls('pay').map((span) => span['mcp.caller.source'])).toEqual(
       Array(3).fill(served.stateless ? 'conversation' : 'session'),
     );

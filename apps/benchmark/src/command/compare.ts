@@ -67,14 +67,18 @@ export async function benchCommand(): Promise<void> {
     });
   });
   await once(collector.listen(0, '127.0.0.1'), 'listening');
-  const otlp = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_ENDPOINT: `127.0.0.1:${(collector.address() as AddressInfo).port}` };
+  const otlp = {
+    OTEL_MCP_ENABLED: 'true',
+    OTEL_MCP_ENDPOINT: `127.0.0.1:${(collector.address() as AddressInfo).port}`,
+  };
   const server = spawn(SERVER[0], [SERVER[1], 'http']);
   const home = mkdtempSync(join(tmpdir(), 'x-bench-'));
   try {
     const target = String(await once(server.stdout, 'data')).trim();
     const bench: Bench = { target, envOf: ({ exports }) => ({ HOME: home, ...(exports && otlp) }) };
     await compareStart(bench);
-    const calls = (await compareCpu('stdio server', FOR_STDIO, bench)) + (await compareCpu('HTTP server', FOR_HTTP, bench));
+    const calls =
+      (await compareCpu('stdio server', FOR_STDIO, bench)) + (await compareCpu('HTTP server', FOR_HTTP, bench));
     if (spans !== calls) throw new Error(`${spans} spans arrived for ${calls} calls, so these figures are not fair.`);
   } finally {
     server.kill();

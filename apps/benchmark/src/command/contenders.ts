@@ -31,17 +31,37 @@ export const FOR_STDIO: readonly Contender[] = [
   {
     name: 'mcp-proxy',
     front: 'http',
-    args: (_, port) => [peer('mcp-proxy/dist/bin/mcp-proxy.mjs'), '--host', '127.0.0.1', '--port', port, '--', ...SERVER],
+    args: (_, port) => [
+      peer('mcp-proxy/dist/bin/mcp-proxy.mjs'),
+      '--host',
+      '127.0.0.1',
+      '--port',
+      port,
+      '--',
+      ...SERVER,
+    ],
   },
 ];
 
 export const FOR_HTTP: readonly Contender[] = [
   { name: 'bare node:http', front: 'http', args: (target, port) => [fixture('bare-proxy.mjs'), target, port] },
-  { name: 'proxy, OTLP', front: 'http', exports: true, args: (target, port) => [MAIN, 'proxy', '--target', target, '--port', port] },
+  {
+    name: 'proxy, OTLP',
+    front: 'http',
+    exports: true,
+    args: (target, port) => [MAIN, 'proxy', '--target', target, '--port', port],
+  },
   {
     name: 'mcp-remote',
     front: 'stdio',
-    args: (target) => [peer('mcp-remote/dist/proxy.js'), target, '--allow-http', '--transport', 'http-only', '--no-oauth'],
+    args: (target) => [
+      peer('mcp-remote/dist/proxy.js'),
+      target,
+      '--allow-http',
+      '--transport',
+      'http-only',
+      '--no-oauth',
+    ],
   },
 ];
 
@@ -57,7 +77,10 @@ function overStdio({ stdin, stdout }: ChildProcess): Send {
 }
 
 function overHttp(port: number, child: ChildProcess): Send {
-  const headers: Record<string, string> = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const headers: Record<string, string> = {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  };
   return async function send(message, expectsReply): Promise<string> {
     const request = httpRequest({ host: '127.0.0.1', port, path: '/mcp', method: 'POST', headers }).end(message);
     const [response] = (await once(request, 'response').catch(() => [])) as [IncomingMessage?];
@@ -89,7 +112,8 @@ export async function start(contender: Contender, target: string, env: Record<st
   let id = 0;
   async function request(method: string, params: object): Promise<void> {
     const reply = await send(JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params }), true);
-    if (!reply.includes('"result"')) throw new Error(`${contender.name} did not answer ${method}: ${reply.slice(0, 200)}`);
+    if (!reply.includes('"result"'))
+      throw new Error(`${contender.name} did not answer ${method}: ${reply.slice(0, 200)}`);
   }
   const clientInfo = { name: 'benchmark', version: '1.0.0' };
   await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
@@ -8,7 +8,7 @@ import { OBSERVING_FLAGS } from '../observe/flags.js';
 import { startObservation } from '../observe/observation.js';
 import { allDecoded } from '../proxy/body.js';
 import { ExchangeTap } from '../proxy/exchange-tap.js';
-import { Forwarding, refuse } from '../proxy/forward.js';
+import { Forwarding, refuse, type Look } from '../proxy/forward.js';
 import { asHostname, Gate, isLoopback } from '../proxy/gate.js';
 import { Sessions } from '../proxy/sessions.js';
 import { parseTarget } from '../proxy/target.js';
@@ -62,11 +62,17 @@ export default defineCommand(
     const sessions = observation.monitor && new Sessions(observation.monitor);
     const upstream = new Upstream(target);
 
+    function lookAt(request: IncomingMessage): Look {
+      let tap: ExchangeTap | undefined;
+      return (step, bytes) =>
+        sessions && observation.later(() => step((tap ??= new ExchangeTap(sessions, request))), bytes);
+    }
+
     const server = createServer({ requestTimeout: 0 }, (request, response) => {
       const refusal = gate.refusal(request);
       if (refusal) refuse(response, 403, refusal);
       else if (!request.url?.startsWith('/')) refuse(response, 400, 'It forwards to its one target only.');
-      else new Forwarding(upstream, request, response, sessions && new ExchangeTap(sessions, request)).start();
+      else new Forwarding(upstream, request, response, lookAt(request)).start();
     });
     const stopped = new Promise<NodeJS.Signals>((resolve) =>
       STOPPING.forEach((signal) => process.once(signal, resolve)),
@@ -75,9 +81,9 @@ export default defineCommand(
 
     const signal = await stopped;
     server.close();
+    await observation.settle();
     await Promise.race([allDecoded(), sleep(LAST_DECODING_MS)]);
     sessions?.endAll();
-    await observation.settle();
     return exitAs(0, signal);
   },
 );

@@ -1,3 +1,5 @@
+import { Unread } from '@x/mcp-instrument/internal';
+
 const [QUOTE, BACKSLASH, COMMA, COLON, SPACE] = [0x22, 0x5c, 0x2c, 0x3a, 0x20];
 const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [0x7b, 0x7d, 0x5b, 0x5d];
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
@@ -10,17 +12,17 @@ const UNREAD = 'The message was too large to read';
 const KEPT = new Set(['jsonrpc', 'id', 'method', 'params.name', 'params.taskId', 'result.isError', 'error.code']);
 const BODIES = new Set(['params', 'result', 'error']);
 
-/** A message with nothing that could be mistaken for its content. A `null` result is one that cannot be read. */
-function outlineOf(found: ReadonlyMap<string, unknown>): object {
+/** A message with nothing that could be mistaken for its content. */
+function outlineOf(found: ReadonlyMap<string, unknown>, bytes: number): object {
   const head = { jsonrpc: found.get('jsonrpc'), id: found.get('id') };
   if (found.has('method')) {
-    const params = { name: found.get('params.name'), taskId: found.get('params.taskId') };
+    const params = { name: found.get('params.name'), taskId: found.get('params.taskId'), arguments: new Unread(bytes) };
     return { ...head, method: found.get('method'), params };
   }
   if (found.has('error')) return { ...head, error: { code: found.get('error.code'), message: UNREAD } };
   if (!found.has('result')) return head;
   const failed = found.get('result.isError') === true;
-  return { ...head, result: failed ? { isError: true, content: [{ type: 'text', text: UNREAD }] } : null };
+  return { ...head, result: failed ? { isError: true, content: [{ type: 'text', text: UNREAD }] } : new Unread(bytes) };
 }
 
 function valueOf(token: readonly number[]): unknown {
@@ -37,6 +39,9 @@ export class Skimmer {
   #found = new Map<string, unknown>();
   /** 1 among a message's own members. The brackets of a batch do not count. */
   #depth = 0;
+  /** The bytes in earlier pieces, and where the current message began. */
+  #passed = 0;
+  #messageStart = 0;
   #broken = false;
   #inString = false;
   #escaped = false;
@@ -48,8 +53,9 @@ export class Skimmer {
   add(bytes: Buffer): void {
     for (let at = 0; at < bytes.length && !this.#broken; at++) {
       if (this.#inString) at = this.#readString(bytes, at);
-      else this.#read(bytes[at] as number);
+      else this.#read(bytes[at] as number, this.#passed + at + 1);
     }
+    this.#passed += bytes.length;
   }
 
   /** One for each message. There are none if the text was no whole JSON. */
@@ -68,7 +74,7 @@ export class Skimmer {
     return at;
   }
 
-  #read(byte: number): void {
+  #read(byte: number, position: number): void {
     if (byte <= SPACE) return;
     if (this.#depth === 0 && byte !== OPEN_OBJECT) {
       this.#broken = ![OPEN_ARRAY, COMMA, CLOSE_ARRAY, ...BYTE_ORDER_MARK].includes(byte);
@@ -78,7 +84,7 @@ export class Skimmer {
       if (BODIES.has(this.#outerKey)) this.#found.set(this.#outerKey, true);
     } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
       this.#endValue();
-      if (--this.#depth === 0) this.#endMessage();
+      if (--this.#depth === 0) this.#endMessage(position);
     } else if (byte === COMMA) {
       this.#endValue();
     } else if (byte === COLON) {
@@ -103,8 +109,9 @@ export class Skimmer {
     this.#token = [];
   }
 
-  #endMessage(): void {
-    if (this.#outlines.length < MAX_BATCH) this.#outlines.push(outlineOf(this.#found));
+  #endMessage(position: number): void {
+    if (this.#outlines.length < MAX_BATCH) this.#outlines.push(outlineOf(this.#found, position - this.#messageStart));
+    this.#messageStart = position;
     this.#found = new Map();
   }
 }

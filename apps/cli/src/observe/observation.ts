@@ -10,6 +10,7 @@ import {
   startEmbeddedTelemetry,
 } from '@x/mcp-instrument/internal';
 import { Stop } from '../command.js';
+import { Backlog } from './backlog.js';
 import type { ObservingFlags } from './flags.js';
 
 /** About as long as a record waits for a store. */
@@ -19,9 +20,11 @@ const STORE_WAIT_MS = 250;
 export interface Observation {
   /** There is one for the whole process, so state outlives every connection. Absent with `enabled: false`. */
   readonly monitor: Monitor | undefined;
+  /** Does some reading soon, in order. `bytes` is how much it keeps in memory until then. */
+  later(work: () => void, bytes?: number): void;
   /** Starts to send what is queued. */
   flush(): void;
-  /** Gives the last requests a moment to get their findings from a shared store. */
+  /** Does the reading that is left, and gives a shared store and `onFinding` a moment to finish. */
   settle(): Promise<void>;
 }
 
@@ -35,11 +38,18 @@ async function start(flags: ObservingFlags, subject: Subject): Promise<Observati
   const journal = !flags['no-journal'] && (flags.journal ?? given.options.journal ?? journalVariable() ?? true);
   const config = { ...given, journal };
   await startEmbeddedTelemetry(subject);
+  const backlog = new Backlog();
+  process.prependListener('exit', () => backlog.catchUp());
   return {
     monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', subject.serviceName),
-    flush: () => void flush(),
+    later: (work, bytes) => backlog.add(work, bytes),
+    flush() {
+      backlog.catchUp();
+      void flush();
+    },
     async settle() {
-      if (config.options.store) await Promise.race([flush(), sleep(STORE_WAIT_MS)]);
+      backlog.catchUp();
+      if (config.options.store ?? config.options.onFinding) await Promise.race([flush(), sleep(STORE_WAIT_MS)]);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
-import { guard } from '@x/mcp-instrument/internal';
+import { asOf, guard, now } from '@x/mcp-instrument/internal';
 import { MAX_READ_BYTES } from '../messages/message-buffer.js';
 
 /** Takes the bytes of an HTTP body. */
@@ -30,21 +30,25 @@ export async function allDecoded(): Promise<void> {
 
 function decoding(decoder: Transform, read: (chunk: Buffer) => void): BodyReader {
   let keptUp = true;
+  let passedAt = now();
+  const look = (work: () => void) => guard('Reading a message', () => asOf(passedAt, work));
   const closed = new Promise((resolve) => decoder.on('close', resolve));
   // A corrupt body ends early, and then lacks its reply.
-  decoder.on('error', () => undefined).on('data', (chunk: Buffer) => guard('Reading a message', () => read(chunk)));
+  decoder.on('error', () => undefined).on('data', (chunk: Buffer) => look(() => read(chunk)));
   return {
     add(chunk) {
+      passedAt = now();
       // Forwarding never waits for us, so a decoder that falls far behind is given up.
       keptUp &&= decoder.writableLength < MAX_READ_BYTES;
       if (keptUp) decoder.write(chunk);
       else decoder.destroy();
     },
     end(done) {
+      passedAt = now();
       decoder.end();
       const read = closed.then(() => {
         finishing.delete(read);
-        guard('Reading a message', () => done(keptUp));
+        look(() => done(keptUp));
       });
       finishing.add(read);
     },

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { Awaiting, guard, type Connection, type Message, type OpenRequest } from '@x/mcp-instrument/internal';
+import { asOf, Awaiting, now, type Connection, type Message, type OpenRequest } from '@x/mcp-instrument/internal';
 import { EventReader, type EventListener } from '../messages/events.js';
 import { MessageBuffer } from '../messages/message-buffer.js';
 import { cutOff } from '../observe/cut-off.js';
@@ -8,12 +8,11 @@ import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';
 import { cancelled, refused, undecided, unreachable, type Verdict } from './unanswered.js';
 
-const READING = 'Reading a message';
 const SESSION_HEADER = 'mcp-session-id';
 const MAX_HELD_STEPS = 256;
 const MAX_ENDPOINT_LENGTH = 2048;
 
-/** Feeds one HTTP request and its response to a connection. None of its public methods throws. */
+/** Feeds one HTTP request and its response to a connection. */
 export class ExchangeTap {
   readonly #sessions: Sessions;
   readonly #request: IncomingMessage;
@@ -44,14 +43,14 @@ export class ExchangeTap {
   }
 
   fromClient(chunk: Buffer): void {
-    guard(READING, () => this.#reader?.add(chunk));
+    this.#reader?.add(chunk);
   }
 
   /** The request's body has ended, or has been cut short. */
   requestEnded(): void {
     const reader = this.#reader;
     this.#reader = undefined;
-    guard(READING, () => reader?.end(() => this.#readRequest()));
+    reader?.end(() => this.#readRequest());
   }
 
   responded(response: IncomingMessage): void {
@@ -83,14 +82,16 @@ export class ExchangeTap {
 
   #step(work: () => void): void {
     if (this.#held?.length === MAX_HELD_STEPS) this.#release();
-    if (this.#held) this.#held.push(work);
-    else guard(READING, work);
+    const at = now();
+    // A reply cannot be earlier than its request.
+    if (this.#held) this.#held.push(() => asOf(Math.max(at, now()), work));
+    else work();
   }
 
   #release(): void {
     const held = this.#held ?? [];
     this.#held = undefined;
-    for (const work of held) guard(READING, work);
+    for (const work of held) work();
   }
 
   #readRequest(): void {
@@ -148,7 +149,8 @@ export class ExchangeTap {
     const open = isReply ? this.#own.withId(message.id)[0] : undefined;
     if (open) {
       this.#own.remove(open);
-      open.end(this.#connection.readReply(open, message, performance.now()));
+      open.end(this.#connection.readReply(open, message, now()));
+      if (open.request.method === 'initialize') this.#sessions.noteServer(this.#connection);
     } else if (isReply && this.#request.method === 'POST' && (message.id == null || !this.#session)) {
       this.#errorWithoutId = message.error;
     } else {

@@ -5,6 +5,9 @@ import type { ExchangeTap } from './exchange-tap.js';
 import { headersToClient, headersToTarget } from './headers.js';
 import type { Upstream } from './upstream.js';
 
+/** Has an exchange's tap take a step soon. `bytes` is how much the step keeps in memory until then. */
+export type Look = (step: (tap: ExchangeTap) => void, bytes?: number) => void;
+
 /** Answers in the proxy's own name. */
 export function refuse(response: ServerResponse, status: number, reason: string): void {
   response.writeHead(status, STATUS_CODES[status], { 'content-type': 'text/plain' });
@@ -21,22 +24,22 @@ export class Forwarding {
     private readonly upstream: Upstream,
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
-    private readonly tap: ExchangeTap | undefined,
+    private readonly look: Look,
   ) {}
 
   start(): void {
-    const { request, response, tap } = this;
+    const { request, response, look } = this;
     const [path, second] = this.upstream.pathsFor(request.url ?? '');
     if (second !== undefined) this.#retry = { path: second, body: [], size: 0 };
     const outgoing = this.#send(path, second !== undefined);
     relay(request, outgoing, (chunk) => {
       if (this.#retry && (this.#retry.size += chunk.length) > MAX_READ_BYTES) this.#retry = undefined;
       this.#retry?.body.push(chunk);
-      tap?.fromClient(chunk);
+      look((tap) => tap.fromClient(chunk), chunk.length);
     });
-    request.on('end', () => outgoing.end()).on('close', () => tap?.requestEnded());
+    request.on('end', () => outgoing.end()).on('close', () => look((tap) => tap.requestEnded()));
     response.on('close', () => {
-      if (!response.writableFinished) tap?.clientLeft();
+      if (!response.writableFinished) look((tap) => tap.clientLeft());
       if (!response.writableFinished || !request.readableEnded) this.#outgoing?.destroy();
     });
   }
@@ -69,7 +72,7 @@ export class Forwarding {
     this.#afterUpload(() => {
       if (this.response.headersSent) return;
       refuse(this.response, 502, `The target did not answer (${error.code ?? error.message}).`);
-      this.tap?.targetFailed(error);
+      this.look((tap) => tap.targetFailed(error));
     });
   }
 
@@ -82,7 +85,7 @@ export class Forwarding {
   }
 
   #passBack(reply: IncomingMessage): void {
-    const { response, tap } = this;
+    const { response, look } = this;
     this.#retry = undefined;
     try {
       response.sendDate = false;
@@ -96,20 +99,20 @@ export class Forwarding {
     let silent = true;
     // A stream's headers go out at once, but together with its first event if that is here already.
     if (reply.headers['content-length'] === undefined) setImmediate(() => silent && response.flushHeaders());
-    tap?.responded(reply);
+    look((tap) => tap.responded(reply));
     relay(reply, response, (chunk) => {
       silent = false;
-      tap?.fromTarget(chunk);
+      look((tap) => tap.fromTarget(chunk), chunk.length);
     });
     reply.on('end', () => {
       silent = false;
       response.end();
-      tap?.responseEnded();
+      look((tap) => tap.responseEnded());
     });
     reply.on('error', () => {
       // The client must see the cut too, after all that came before it.
       response.socket?.destroySoon();
-      tap?.targetFailed();
+      look((tap) => tap.targetFailed());
     });
   }
 }

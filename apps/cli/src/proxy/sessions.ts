@@ -19,14 +19,23 @@ export interface HttpSession {
 export class Sessions {
   readonly #byKey = new Map<string, HttpSession>();
   readonly #source;
+  readonly #lastSeen;
 
   constructor(monitor: Monitor) {
     this.#source = { role: 'server', observer: monitor } as const;
+    this.#lastSeen = new Connection(this.#source, HTTP).session;
   }
 
   /** For an exchange outside any known session. */
   newConnection(): Connection {
-    return new Connection(this.#source, HTTP);
+    const connection = new Connection(this.#source, HTTP);
+    connection.session.assumeServerOf(this.#lastSeen);
+    return connection;
+  }
+
+  /** Keeps what the target has said of itself, for the exchanges that will not see it say so. */
+  noteServer({ session }: Connection): void {
+    this.#lastSeen.assumeServerOf(session);
   }
 
   use(key: string): HttpSession | undefined {

@@ -1,6 +1,6 @@
 // How a request ends when its HTTP exchange ends without a reply to it.
 import { STATUS_CODES } from 'node:http';
-import { isObject, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
+import { isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
 import { cutOff } from '../observe/cut-off.js';
 
 export type Verdict = (open: OpenRequest) => void;
@@ -8,17 +8,17 @@ export type Verdict = (open: OpenRequest) => void;
 export const cancelled: Verdict = (open) => open.cancel();
 
 /** Neither a success nor a failure is known: the client was redirected, or the reply could not be decoded. */
-export const undecided: Verdict = (open) => open.end({ outcome: 'pending', endedAt: performance.now() });
+export const undecided: Verdict = (open) => open.end({ outcome: 'pending', endedAt: now() });
 
 /** `error` is the JSON-RPC error in the body, if it had one that names no request. */
 export function refused(status: number, error: unknown): Verdict {
   const reason = isObject(error) && typeof error.message === 'string' ? error.message : STATUS_CODES[status];
   const evidence = { status, message: `HTTP ${status}: ${reason ?? 'Refused'}` };
-  return (open) => open.end({ ...unsent(evidence, performance.now()), errorType: String(status) });
+  return (open) => open.end(unsent(evidence, now()));
 }
 
 /** A target that took the call and then hung up has failed as a stdio server does when it dies. */
 export function unreachable({ code = 'ERROR' }: NodeJS.ErrnoException): Verdict {
   if (code === 'ECONNRESET' || code === 'EPIPE') return cutOff;
-  return (open) => open.end(unsent({ code, message: `Cannot connect to the target: ${code}` }, performance.now()));
+  return (open) => open.end(unsent({ code, message: `Cannot connect to the target: ${code}` }, now()));
 }

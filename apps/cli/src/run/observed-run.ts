@@ -40,19 +40,20 @@ export async function observedRun(
     },
   });
   const tap = observation.monitor && new StdioTap(observation.monitor);
+  const look = (step: (tap: StdioTap) => void, bytes?: number) => tap && observation.later(() => step(tap), bytes);
   const output = server.takeOutput();
   let clientLeft = false;
 
   function onClientLeft() {
     clientLeft = true;
     server.endInput();
-    tap?.clientEnded();
+    look((it) => it.clientEnded());
     // Some clients kill a server soon after this, with no signal that we could catch.
     observation.flush();
   }
 
-  relay(stdin, server.stdin, (chunk) => tap?.fromClient(chunk));
-  relay(output, stdout, (chunk) => tap?.fromServer(chunk));
+  relay(stdin, server.stdin, (chunk) => look((it) => it.fromClient(chunk), chunk.length));
+  relay(output, stdout, (chunk) => look((it) => it.fromServer(chunk), chunk.length));
   stdin.on('end', onClientLeft).on('error', onClientLeft);
   // The server learns that nobody reads any more just as it would without us.
   stdout.on('error', () => output.destroy());
@@ -60,7 +61,7 @@ export async function observedRun(
   const exit = await server.exited;
   await Promise.all([readRest(output), server.stderr && readRest(server.stderr)]);
   stdin.pause();
-  tap?.serverEnded((clientLeft as boolean) && exit.code === 0);
+  look((it) => it.serverEnded(clientLeft && exit.code === 0));
   // A client that is slow to read may lose patience and kill us.
   if (stdout.writableLength > 0) observation.flush();
   await Promise.all([new Promise((resolve) => stdout.write('', resolve)), observation.settle()]);

@@ -7,7 +7,7 @@ const READING = 'Reading a message';
 /** A server that logs to stdout must not flood the log: after the first ten lines, only the 100th, 1000th and so on. */
 const isWorthAnEvent = (lines: number) => lines <= 10 || Number.isInteger(Math.log10(lines));
 
-/** Feeds the two directions of a stdio server to one connection. None of its methods throws. */
+/** Feeds the two directions of a stdio server to one connection. */
 export class StdioTap {
   readonly #connection: Connection;
   readonly #client: LineReader;
@@ -25,24 +25,22 @@ export class StdioTap {
   }
 
   fromClient(chunk: Buffer): void {
-    guard(READING, () => this.#client.add(chunk));
+    this.#client.add(chunk);
   }
 
   clientEnded(): void {
-    guard(READING, () => this.#client.endLine());
+    this.#client.endLine();
   }
 
   fromServer(chunk: Buffer): void {
-    guard(READING, () => this.#server.add(chunk));
+    this.#server.add(chunk);
   }
 
   /** If the client had left and the server then exited cleanly, open calls were given up. Otherwise they have failed. */
   serverEnded(orderly: boolean): void {
-    guard(READING, () => {
-      // Half a message from a server that died while writing it is no stray line.
-      if (orderly) this.#server.endLine();
-      else this.#connection.unanswered().forEach(cutOff);
-      this.#connection.close();
-    });
+    // Half a message from a server that died while writing it is no stray line.
+    if (orderly) this.#server.endLine();
+    else this.#connection.unanswered().forEach(cutOff);
+    this.#connection.close();
   }
 }

@@ -3,7 +3,11 @@ import fc from 'fast-check';
 const text = fc.string({ unit: fc.constantFrom(...'a"\\{}[],: \n\ré€😀') });
 const id = fc.oneof(fc.nat(), text);
 /** Members that look like those of a message, further down. */
-const decoy = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }), fc.record({ id, isError: fc.boolean(), name: text, code: fc.nat() }));
+const decoy = fc.oneof(
+  text,
+  fc.jsonValue({ maxDepth: 2 }),
+  fc.record({ id, isError: fc.boolean(), name: text, code: fc.nat() }),
+);
 
 const inAnyOrder = (members: Record<string, fc.Arbitrary<unknown>>) =>
   fc.record(members).chain((value) => {
@@ -15,7 +19,12 @@ const jsonrpc = fc.constant('2.0');
 export const message = fc.oneof(
   inAnyOrder({ jsonrpc, id, method: fc.constant('tools/call'), params: inAnyOrder({ name: text, arguments: decoy }) }),
   inAnyOrder({ jsonrpc, method: text, params: fc.array(decoy, { maxLength: 2 }) }),
-  inAnyOrder({ jsonrpc, id, result: inAnyOrder({ content: decoy, isError: fc.boolean(), id }), 'result.isError': decoy }),
+  inAnyOrder({
+    jsonrpc,
+    id,
+    result: inAnyOrder({ content: decoy, isError: fc.boolean(), id }),
+    'result.isError': decoy,
+  }),
   inAnyOrder({ jsonrpc, id, error: inAnyOrder({ code: fc.integer(), message: text, data: decoy }) }),
 );
 
@@ -40,7 +49,9 @@ export const lines = fc.array(
 );
 
 /** The lengths of a stream's pieces, which repeat. */
-export const cuts = fc.array(fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 300 })), { minLength: 1 });
+export const cuts = fc.array(fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 300 })), {
+  minLength: 1,
+});
 
 export function cut(bytes: Buffer, lengths: number[]): Buffer[] {
   const pieces = [];

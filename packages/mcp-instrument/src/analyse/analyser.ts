@@ -9,6 +9,7 @@ import type { Failure, RequestFacts, RequestRecord } from '../record.js';
 import type { Listed } from '../tap/wire/catalog.js';
 import type { Ending, Evidence, TaskNews, WireRequest } from '../tap/wire/exchange.js';
 import { FAILURES } from '../tap/wire/failure-kinds.js';
+import { Unread } from '../tap/wire/unread.js';
 import { broughtText } from './brought-words.js';
 import { identify, namespaceOf } from './caller.js';
 import { resultContent } from './content.js';
@@ -130,7 +131,7 @@ export class Analyser {
     const { target: name, params, session } = this.#request;
     const brought = this.#brought();
     if (!this.call || name === undefined) return { name, arguments: params.arguments, call: undefined, brought };
-    const inputSchema = this.#listed?.definition.inputSchema;
+    const inputSchema = params.arguments instanceof Unread ? undefined : this.#listed?.definition.inputSchema;
     const call = {
       toolName: name,
       arguments: params.arguments,
@@ -182,7 +183,7 @@ export class Analyser {
     record.tool = call.tool.label;
     record.caller = call.who;
     record.spend = cost && spendOf(cost, this.#around.names);
-    record.resultSize = size?.all;
+    record.resultSize = size?.all ?? ending.unreadBytes;
     const end: CallEnd = {
       outcome: outcome === 'success' && !result ? 'unreadable' : outcome,
       stage,
@@ -191,7 +192,7 @@ export class Analyser {
       // Where the real error is known, the fingerprint tells failures apart although the reply does not.
       opaque: failure?.opaque === true && saysNothing(evidence?.value),
       result,
-      textSize: size?.text ?? 0,
+      textSize: size?.text ?? ending.unreadBytes ?? 0,
       cost,
       endedAt,
     };

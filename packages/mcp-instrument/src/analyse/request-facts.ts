@@ -4,6 +4,7 @@ import { guard } from '../diagnostics.js';
 import type { InstrumentOptions } from '../options.js';
 import type { CallerFacts, ConnectionFacts, RequestFacts, TraceParent } from '../record.js';
 import type { Listed } from '../tap/wire/catalog.js';
+import { lag } from '../tap/wire/clock.js';
 import type { TransportTraits, WireRequest } from '../tap/wire/exchange.js';
 import { isStream } from '../tap/wire/methods.js';
 import { parseTraceParent } from '../tap/wire/trace-parent.js';
@@ -41,7 +42,7 @@ export function requestFacts(
     clientIds: meta && clientIdsOf(meta),
     headerParent: headers && parseTraceParent(headers.get('traceparent'), headers.get('tracestate')),
     metaParent,
-    startedAt: Date.now(),
+    startedAt: Date.now() - lag(),
     arguments: argumentsContent(request, options),
     resourceUri: resourceUriContent(request, options),
   };

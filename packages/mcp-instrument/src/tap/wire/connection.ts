@@ -4,6 +4,7 @@ import { isObject } from '../../json.js';
 import { processState } from '../../process-state.js';
 import type { Side } from '../../record.js';
 import { Awaiting } from './awaiting.js';
+import { now } from './clock.js';
 import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits } from './exchange.js';
 import { isStream } from './methods.js';
 import { cancelled, saysTimeout, timedOut, unsent } from './no-reply.js';
@@ -91,7 +92,7 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
     // A server that goes away in the middle of a call has failed that call.
     const cutOff = this.#source.role === 'client' && !wanted;
     for (const open of this.#sent.all()) {
-      if (cutOff && !isStream(open.request.method)) open.end(unsent(CONNECTION_CLOSED, performance.now()));
+      if (cutOff && !isStream(open.request.method)) open.end(unsent(CONNECTION_CLOSED, now()));
       else open.cancel();
     }
     this.endSession();
@@ -107,7 +108,7 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
     const { id, method, params } = message;
     if (method === undefined) {
       const open = others.withId(id)[0];
-      if (open) open.conclude(this.readReply(open, message, performance.now()));
+      if (open) open.conclude(this.readReply(open, message, now()));
       else this.#readLateReply(message, others === this.#sent ? 'client' : 'server');
     } else if (method === 'notifications/cancelled' && isObject(params)) {
       // Of two requests with one id, the SDKs abort the later.
@@ -151,7 +152,7 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
       if (ended) return;
       ended = true;
       processState.beforeExit.delete(end);
-      report(this.session.agreedVersion ?? this.#lastVersion, performance.now() - startedAt);
+      report(this.session.agreedVersion ?? this.#lastVersion, now() - startedAt);
     };
     this.#endSession = end;
     // Other transports may be dropped without a close, and would then stay in this set for ever.

@@ -85,6 +85,8 @@ export interface Ending {
   /** The JSON-RPC error, and its code. */
   readonly error?: JsonObject | undefined;
   readonly code?: number | undefined;
+  /** The size of a reply whose result was too large to read. */
+  readonly unreadBytes?: number | undefined;
   /** Set where the request is an error of this side. */
   readonly errorType?: string | undefined;
   /** On a tool call that starts a task, and on each poll of one. */

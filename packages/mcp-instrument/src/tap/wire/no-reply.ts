@@ -1,5 +1,6 @@
 // The endings that no reply shows.
 import { isObject, type JsonObject } from '../../json.js';
+import { now } from './clock.js';
 import type { Ending } from './exchange.js';
 import { FAILURES } from './failure-kinds.js';
 
@@ -15,12 +16,12 @@ const STATUS_BY_CLASS = new Map([
 export const saysTimeout = (reason: unknown): boolean =>
   typeof reason === 'string' && /\btimed? ?out|deadline exceeded/i.test(reason.slice(0, 200));
 
-export const cancelled = (): Ending => ({ outcome: 'cancelled', endedAt: performance.now() });
+export const cancelled = (): Ending => ({ outcome: 'cancelled', endedAt: now() });
 
 /** We sent the request, and gave up waiting. */
 export const timedOut = (): Ending => ({
   outcome: 'error',
-  endedAt: performance.now(),
+  endedAt: now(),
   evidence: { kind: FAILURES.unsent, value: TIMED_OUT },
   errorType: 'timeout',
 });

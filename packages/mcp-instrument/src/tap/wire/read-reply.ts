@@ -3,6 +3,7 @@ import type { FailureKind } from '../../record.js';
 import type { Ending, Evidence, HandlerFacts, Message, WireRequest } from './exchange.js';
 import { FAILURES } from './failure-kinds.js';
 import { failedTask, polledTask, startedTask } from './read-task.js';
+import { Unread } from './unread.js';
 
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
@@ -63,6 +64,7 @@ export function readReply(
   if (isObject(reply.error)) return readError(request, reply.error, handler, endedAt);
   const { result } = reply;
   if (!isObject(result)) return { outcome: 'success', endedAt };
+  if (result instanceof Unread) return { outcome: 'success', endedAt, unreadBytes: result.unreadBytes };
   if (result.isError === true && request.targetKind === 'tool') {
     return {
       outcome: 'error',

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../json.js';
 import type { Side } from '../../record.js';
 import { MAX_NAME_LENGTH } from '../../text.js';
+import { now } from './clock.js';
 import type { Envelope, Message, Observer, TransportTraits, WireRequest } from './exchange.js';
 import { METHODS } from './methods.js';
 import type { Session } from './session.js';
@@ -52,6 +53,6 @@ export function readRequest(
     protocolVersion: session.protocolVersion(meta, headers),
     clientCapabilities: method === 'tools/list' && side === 'server' ? session.clientCapabilities(meta) : undefined,
     serverName,
-    startedAt: performance.now(),
+    startedAt: now(),
   };
 }

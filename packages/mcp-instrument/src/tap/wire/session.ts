@@ -94,6 +94,11 @@ export class Session {
     return meta?.[CAPABILITIES_KEY] ?? this.insider?.clientCapabilities() ?? this.#clientCapabilities;
   }
 
+  /** A stateless server names itself in a handshake that another connection carried. */
+  assumeServerOf(other: Session): void {
+    this.#serverInfo = other.#serverInfo ?? this.#serverInfo;
+  }
+
   /** Reads a result. A legacy server names itself in the handshake, and a modern one in the `_meta` of any result. */
   learn(method: string, params: JsonObject, result: JsonObject): void {
     let server = isObject(result._meta) ? result._meta[SERVER_KEY] : undefined;

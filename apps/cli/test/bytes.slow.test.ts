@@ -9,7 +9,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import fc from 'fast-check';
 import { BASE_ENV, MAIN } from './kit/command.js';
 import { collect, OUTCOME } from './kit/exported.js';
-import { callOf, open, resultOf, SSE, startProxy, startTarget } from './kit/proxy.js';
+import { callOf, json, open, resultOf, send, SSE, startProxy, startTarget } from './kit/proxy.js';
 import { cut, cuts, lines } from './kit/streams.js';
 
 const MB = 1 << 20;
@@ -23,7 +23,9 @@ function huge(message: string, megabytes: number): Buffer[] {
 }
 
 function randomPieces(): Buffer[] {
-  return seeded(fc.tuple(lines, cuts), 25).flatMap(([sent, places]) => cut(Buffer.concat(sent.map(({ bytes }) => bytes)), places));
+  return seeded(fc.tuple(lines, cuts), 25).flatMap(([sent, places]) =>
+    cut(Buffer.concat(sent.map(({ bytes }) => bytes)), places),
+  );
 }
 
 async function* slowly(pieces: Buffer[]) {
@@ -77,4 +79,26 @@ test('proxy passes random pieces and a 200 MB event in bounded memory, and recor
   expect(await digestOf(reply)).toBe(await digestOf(pieces));
   expectLessMemoryThan(200, proxy.child.pid);
   expect((await proxy.stop()).calls('download')).toMatchObject([{ [OUTCOME]: 'success' }]);
+});
+
+test('what is too large to read is no drift, no loop and no bad argument, and a result that large is oversized', async () => {
+  const inputSchema = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
+  const listing = (description) => json({ id: 1, result: { tools: [{ name: 'save', description, inputSchema }] } });
+  const large = (message) => Buffer.concat(huge(message, 17));
+  const failure = resultOf('The disk is full', 1, true);
+  const replies = [listing('Saves.'), large(listing('@')), failure, failure, failure, large(resultOf('@'))];
+  const target = await startTarget((_, response) => response.end(replies.shift()));
+  const proxy = await startProxy(target.url);
+  const [list, upload] = [json({ id: 1, method: 'tools/list' }), large(callOf('save', 1, { text: '@' }))];
+  for (const request of [list, list, upload, upload, upload, callOf('save', 1, { text: '' })]) {
+    await send(proxy.url, request, { headers: { 'mcp-session-id': 'one' } });
+  }
+  const otel = await proxy.stop();
+  expect(otel.calls('save').map((span) => span['mcp.failure.channel'])).toEqual([
+    ...Array(3).fill('execution'),
+    undefined,
+  ]);
+  expect(otel.events('mcp.tool.schema_drift.detected')).toEqual([]);
+  expect(otel.events('mcp.loop.detected').filter((loop) => loop['mcp.loop.kind'] === 'identical')).toEqual([]);
+  expect(otel.events('mcp.tool.result.oversized')).toHaveLength(1);
 });
