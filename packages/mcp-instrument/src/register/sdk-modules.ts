@@ -1,4 +1,4 @@
-import modules, { type LoadFnOutput } from 'node:module';
+import modules, { createRequire, register, type LoadFnOutput } from 'node:module';
 import { ON_LOAD, withHandOver } from './hand-over.js';
 
 /** The exports of an SDK module that matter here. */
@@ -30,15 +30,13 @@ function hasSoundHooks(): boolean {
 }
 
 function hookInThread(callback: (exports: SdkModule) => void): void {
-  const { Hook } = modules.createRequire(import.meta.url)(
-    'require-in-the-middle',
-  ) as typeof import('require-in-the-middle');
+  const { Hook } = createRequire(import.meta.url)('require-in-the-middle') as typeof import('require-in-the-middle');
   new Hook(COMMONJS_MODULES, (exports) => {
     callback(exports as SdkModule);
     return exports;
   });
   const before = [process.stdout, process.stderr].map((stream) => ({ stream, listeners: stream.listeners('error') }));
-  modules.register('./register-loader.mjs', import.meta.url);
+  register('./register-loader.mjs', import.meta.url);
   // Node pipes the thread's output into these. The pipe's listener would turn an error that `console` ignores into a crash.
   for (const { stream, listeners } of before) {
     for (const added of stream.listeners('error'))

@@ -24,7 +24,7 @@ function warn(): void {
   warnOnce(
     'OTEL_MCP_NOT_HOOKED',
     'This process serves MCP, but @x/mcp-instrument/register found no server to instrument, so nothing is recorded. ' +
-      'The MCP SDK is probably bundled into the program; else the server runs in a worker thread or uses no SDK. ' +
+      'The MCP SDK is probably bundled into the program; else the server runs in a worker thread, outside Node or with no SDK. ' +
       "Call instrumentMcpServer in the server's code, or start it with `mcp-instrument run -- COMMAND` (stdio) " +
       'or put `mcp-instrument proxy` in front of it (HTTP).',
   );
@@ -56,7 +56,7 @@ export function watchForUnhookedServer(): () => void {
 
   const unwatchStdout = watchStdout((line) => {
     // A program that prints a reply without having read a request is no server.
-    if (!isMcpReply(line) || !process.stdin.bytesRead) return;
+    if (!isMcpReply(line) || !process.stdin.readableDidRead) return;
     conclude([...children].some((child) => child.stdin && child.stdout));
   });
 

@@ -23,8 +23,8 @@ export class Watchdog {
 
   /** `onBlocked` runs in the middle of the host's code, and removes our listeners. The process then dies of the signal. */
   start(onBlocked: () => void): void {
-    // The thread uses a private part of Node, which a process under the permission model has not agreed to.
-    if ('permission' in process) return;
+    // The thread uses a private part of Node. Bun crashes on it, and the permission model is there to forbid the like.
+    if (process.versions.bun || process.versions.deno || 'permission' in process) return;
     const interrupt = (signal: FatalSignal) => {
       const { worker } = this;
       this.worker = undefined;
@@ -40,7 +40,7 @@ export class Watchdog {
       this.worker.on('message', () => this.noteResponsive()).on('error', () => (this.worker = undefined));
       this.worker.unref();
     } catch {
-      // This runtime has no such threads. Signals work as long as the event loop turns.
+      // No thread could start. Signals work as long as the event loop turns.
     }
   }
 
