@@ -21,6 +21,9 @@ processors:
       - name: invalid-definitions
         type: boolean_attribute
         boolean_attribute: { key: mcp.tool.definition.invalid, value: true }
+      - name: pin-mismatches
+        type: boolean_attribute
+        boolean_attribute: { key: mcp.tool.pin_mismatch, value: true }
       - name: unflagged-failures
         type: string_attribute
         string_attribute: { key: mcp.failure.channel, values: [unflagged] }

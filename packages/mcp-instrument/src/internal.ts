@@ -1,6 +1,8 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
 export { dollars, duration, EVENT_NAMES, FINDINGS, joined } from '@x/otel-attributes';
 export { compareDefinitions, compareListings, invalidDefinitions, type Drift } from '@x/trackers';
+export { compareLocks, digestJson, formatLock, isNamed, LockError, readLock } from '@x/trackers';
+export type { InvalidDefinition, Lock } from '@x/trackers';
 export { journalVariable, resolveConfig } from './config.js';
 export { guard } from './diagnostics.js';
 export { flush } from './flush.js';
@@ -18,7 +20,7 @@ export { Awaiting } from './tap/wire/awaiting.js';
 export { asOf, now } from './tap/wire/clock.js';
 export { Connection, CONNECTION_CLOSED } from './tap/wire/connection.js';
 export type { Envelope, Message } from './tap/wire/exchange.js';
-export { isStream } from './tap/wire/methods.js';
+export { FIRST_MODERN_VERSION, isStream } from './tap/wire/methods.js';
 export type { OpenRequest } from './tap/wire/open-request.js';
 export { unsent } from './tap/wire/no-reply.js';
 export { Unread } from './tap/wire/unread.js';

@@ -59,6 +59,9 @@ async function findingsOfSuccesses() {
   for (let n = 0; n < 6; n++) await call(client, n % 2 ? 'pong' : 'ping');
   const invalid = lowLevelWith(v1, { 'tools/list': () => ({ tools: [{ name: 'untyped', inputSchema: {} }] }) });
   await ask(await connect(v1, instrumentMcpServer(invalid)), 'tools/list');
+  const pins = { lockVersion: 1, era: 'legacy', tools: [] };
+  const pinned = instrumentMcpServer(serverWith(v1, { unpinned: () => text('ok') }), { pins });
+  await ask(await connect(v1, pinned), 'tools/list');
 }
 
 /** Both ends are in one process, as in a gateway. Twice as much of any of this would be an alarm. */
@@ -138,8 +141,13 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
 
   test('findings about calls that did not fail wake someone only where they should', async () => {
     const minute = await scrape(findingsOfSuccesses);
-    // One report is enough for these three.
-    const single = ['McpSecretInResult leaky', 'McpAbandonedCallLoop hanging', 'McpInvalidToolDefinition untyped'];
+    // One report is enough for these.
+    const single = [
+      'McpSecretInResult leaky',
+      'McpAbandonedCallLoop hanging',
+      'McpInvalidToolDefinition untyped',
+      'McpPinMismatch unpinned',
+    ];
     const lasting = [
       'McpUnflaggedFailureRate unflagged',
       'McpOversizedResults huge',

@@ -94,6 +94,12 @@ export const ATTRIBUTE_KEYS = Object.freeze({
   RESULT_LIMIT: 'mcp.tool.result.limit',
   DEFINITION_INVALID: 'mcp.tool.definition.invalid',
   DEFINITION_PROBLEM: 'mcp.tool.definition.problem',
+  PIN_MISMATCH: 'mcp.tool.pin_mismatch',
+  PIN_CHANGE: 'mcp.tool.pin.change',
+  PIN_BREAKING: 'mcp.tool.pin.breaking',
+  PIN_CHANGED_PATHS: 'mcp.tool.pin.changed_paths',
+  PIN_PINNED_HASH: 'mcp.tool.pin.pinned_hash',
+  PIN_CURRENT_HASH: 'mcp.tool.pin.current_hash',
   SECRET_DETECTED: 'mcp.tool.secret_detected',
   SECRET_TYPE: 'mcp.tool.secret.type',
 

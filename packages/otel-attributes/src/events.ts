@@ -9,6 +9,7 @@ export const EVENT_NAMES = Object.freeze({
   DRIFT_DETECTED: 'mcp.tool.schema_drift.detected',
   RESULT_OVERSIZED: 'mcp.tool.result.oversized',
   DEFINITION_INVALID: 'mcp.tool.definition.invalid',
+  PIN_MISMATCH: 'mcp.tool.pin_mismatch',
   SECRET_DETECTED: 'mcp.tool.secret_detected',
   STRAY_OUTPUT: 'mcp.server.stray_output',
   SERVER_READY: 'mcp.server.ready',

@@ -47,6 +47,11 @@ function whatLooped({ tool, loopKind, length, durationMs, tools = [tool] }: Loop
   return `${tool} failed the same way ${times}, with ${loopKind} arguments`;
 }
 
+type ChangeFacts = Facts<'type'> & { readonly breaking: boolean; readonly paths: readonly string[] };
+
+const whatChanged = (verb: string, { tool, type, breaking, paths }: ChangeFacts) =>
+  joined(': ', `${tool} ${verb} (${joined(', ', type, breaking && 'breaking')})`, paths.join(', '));
+
 const DEFINITION_PROBLEMS: Readonly<Record<string, string>> = {
   bad_name: 'its name is not 1 to 128 letters, digits, dots, dashes or underscores',
   repeated_name: 'another tool has the same name',
@@ -172,6 +177,28 @@ export const FINDINGS = {
       `Clients reject ${tool}, because ${DEFINITION_PROBLEMS[problem] ?? problem}`,
   },
 
+  pinMismatch: {
+    event: EVENT_NAMES.PIN_MISMATCH,
+    attributes: {
+      type: A.PIN_CHANGE,
+      breaking: A.PIN_BREAKING,
+      paths: A.PIN_CHANGED_PATHS,
+      pinnedHash: A.PIN_PINNED_HASH,
+      currentHash: A.PIN_CURRENT_HASH,
+    },
+    counter: {
+      name: 'mcp.tool.pin_mismatch',
+      unit: '{definition}',
+      description: 'Tool definitions that differ from the lock file.',
+      labels: [A.TOOL_NAME, A.PIN_CHANGE, A.PIN_BREAKING, A.SIDE],
+    },
+    flag: A.PIN_MISMATCH,
+    marks: [],
+    title: 'PIN',
+    advice: 'Review the change with mcp-instrument check. If it is wanted, run mcp-instrument pin.',
+    sentence: (change: ChangeFacts) => whatChanged('differs from the lock file', change),
+  },
+
   drift: {
     event: EVENT_NAMES.DRIFT_DETECTED,
     attributes: {
@@ -193,7 +220,6 @@ export const FINDINGS = {
     title: 'DRIFT',
     advice:
       'Clients that hold the old definition keep using it. If the change breaks them, accept both forms for a while.',
-    sentence: ({ tool, type, breaking, paths }: Facts<'type'> & { breaking: boolean; paths: readonly string[] }) =>
-      joined(': ', `${tool} changed (${joined(', ', type, breaking && 'breaking')})`, paths.join(', ')),
+    sentence: (change: ChangeFacts) => whatChanged('changed', change),
   },
 } as const;

@@ -14,6 +14,7 @@ export {
   type DriftFinding,
   type DriftOptions,
 } from './drift/index.js';
+export { isNamed } from './drift/listing.js';
 export { digestJson } from './json.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {
@@ -29,10 +30,12 @@ export type {
   SpendObservation,
 } from './observation.js';
 export { observationStateOf, type IntegrityReason, type ObservationState } from './outcomes/tracker.js';
+export { compareLocks } from './pins/compare.js';
+export { formatLock, LockError, readLock, type Lock } from './pins/lock.js';
 export { ThrashLedger, type ThrashSummary } from './thrash/ledger.js';
 export { THRASH_DEFAULTS, type ThrashOptions } from './thrash/rule.js';
 export { trackThrash } from './thrash/track.js';
 export { thrashSummaryOf, thrashTracker, type LoopFinding } from './thrash/tracker.js';
 export { NO_FINDINGS, type Found, type Tracker, type TrackerState } from './tracker.js';
 export { BLANKED, blankCredentials, isCredentialName } from './secrets/credentials.js';
-export { invalidDefinitions } from './definitions/problems.js';
+export { invalidDefinitions, type InvalidDefinition } from './definitions/problems.js';

@@ -2,6 +2,7 @@ import { costTracker } from './cost/tracker.js';
 import { definitionTracker } from './definitions/tracker.js';
 import { driftTracker } from './drift/tracker.js';
 import { outcomeTracker } from './outcomes/tracker.js';
+import { pinTracker } from './pins/tracker.js';
 import { repeatTracker } from './repeats/tracker.js';
 import { sizeTracker } from './result-size/tracker.js';
 import { secretTracker } from './secrets/tracker.js';
@@ -16,6 +17,7 @@ export const TRACKERS = [
   sizeTracker,
   secretTracker,
   definitionTracker,
+  pinTracker,
   driftTracker,
   outcomeTracker,
 ] as const;

@@ -1,0 +1,43 @@
+import { compareLocks } from '@x/mcp-instrument/internal';
+import { defineCommand, NAME, quoted, Stop } from '../command.js';
+import { DEFAULT_LOCK, PIN_FLAGS, PIN_USAGE, subjectOf } from '../pins/flags.js';
+import { requireLock, shown } from '../pins/lock-file.js';
+import { lookAt } from '../pins/look.js';
+import { changeLines, counted, invalidLines, print } from '../pins/wording.js';
+
+function allowsNonBreaking(allow: string | undefined): boolean {
+  if (allow === undefined || /^non[-_ ]?breaking$/i.test(allow)) return allow !== undefined;
+  throw new Stop(`--allow takes only non-breaking, not ${quoted(allow)}.`);
+}
+
+export default defineCommand(
+  {
+    usage: PIN_USAGE,
+    flags: { ...PIN_FLAGS, allow: { value: 'non-breaking', help: 'Exits with 0 unless a change is breaking.' } },
+    words: 'command',
+    examples: [
+      `${NAME} check -- node server.js`,
+      `${NAME} check --allow non-breaking --target http://localhost:3000/mcp`,
+    ],
+  },
+  async (flags, words) => {
+    const lenient = allowsNonBreaking(flags.allow);
+    const subject = await subjectOf('check', flags, words);
+    const path = flags.lock ?? DEFAULT_LOCK;
+    const pinned = requireLock(path);
+    const { lock, invalid } = await lookAt(subject);
+    const drifts = compareLocks(pinned, lock);
+    const breaking = drifts.filter((drift) => drift.breaking).length;
+    const refused = lenient ? breaking : drifts.length;
+
+    const verdict = [
+      drifts.length > 0
+        ? `${counted(drifts.length, 'tool')} changed from ${shown(path)}, ${breaking || 'none'} in a breaking way.`
+        : `Nothing changed from ${shown(path)}, which has ${counted(pinned.tools.size, 'tool')}.`,
+    ];
+    if (refused > 0) verdict.push(`To accept this, run ${NAME} pin on the same server, and review the file's diff.`);
+    if (invalid.length > 0) verdict.push(`The server has ${counted(invalid.length, 'invalid definition')} to fix.`);
+    print([...changeLines(drifts, pinned, lock), ...invalidLines(invalid)], verdict);
+    return refused + invalid.length > 0 ? 1 : 0;
+  },
+);
