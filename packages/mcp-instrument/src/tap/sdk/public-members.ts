@@ -13,6 +13,8 @@ export interface MessageExtra {
 export interface SendOptions {
   /** Over modern HTTP, a client cancels a request by aborting this. */
   readonly requestSignal?: AbortSignal;
+  /** The Vercel AI SDK aborts this when it stops waiting for the reply. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Transport {

@@ -1,8 +1,9 @@
 import { Connection, type Source } from '../wire/connection.js';
 import type { Message } from '../wire/exchange.js';
-import { unanswerable } from '../wire/no-reply.js';
+import { unanswerable, unsent } from '../wire/no-reply.js';
 import type { OpenRequest } from '../wire/open-request.js';
 import type { HttpHeaders } from '../wire/session.js';
+import { AbortWatch } from './abort-watch.js';
 import type { Verdict } from './client-verdict.js';
 import { HandlerWatch } from './handler-watch.js';
 import { stdinOf, traitsOf } from './private-members.js';
@@ -20,6 +21,7 @@ export class TappedConnection {
   readonly #propagates: boolean;
   readonly #verdict: (() => Verdict | undefined) | undefined;
   readonly #onStdinEnd: (() => void) | undefined;
+  #aborts: AbortWatch | undefined;
 
   constructor(
     source: Source,
@@ -40,6 +42,7 @@ export class TappedConnection {
   /** Reads a message from the peer. Gives the request that it opens, if it is one. */
   received(message: Message, extra: MessageExtra | undefined): WatchedRequest | undefined {
     const { sessionId } = this.transport;
+    if (message.method === undefined) this.#aborts?.forget(message.id);
     const open = this.wire.received(message, {
       headers: extra && headersOf(extra),
       authInfo: extra?.authInfo,
@@ -58,11 +61,19 @@ export class TappedConnection {
   }
 
   /** Reads a request or notification of ours. Gives the request that it opens, if it is one. */
-  sending(message: Message): WatchedRequest | undefined {
+  sending(message: Message, signal: AbortSignal | undefined): WatchedRequest | undefined {
     const { sessionId } = this.transport;
     const open = this.wire.sent(message, { headers: undefined, authInfo: undefined, sessionId });
     if (open) this.#verdict?.()?.claim(open);
+    if (open && signal)
+      (this.#aborts ??= new AbortWatch((cancellation) => this.wire.sent(cancellation))).watch(open.id, signal);
     return open;
+  }
+
+  /** Ends a request of ours that the transport could not send. */
+  notSent(open: WatchedRequest, error: unknown): void {
+    this.#aborts?.forget(open.id);
+    open.end(unsent(error, performance.now()));
   }
 
   /** The message as it goes out: a copy with trace context, where that is wanted. */
@@ -89,6 +100,7 @@ export class TappedConnection {
 
   close(): void {
     if (this.#onStdinEnd) stdinOf(this.transport)?.off('end', this.#onStdinEnd);
+    this.#aborts?.forgetAll();
     this.wire.close(this.leaving);
   }
 

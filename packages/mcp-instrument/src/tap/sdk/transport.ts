@@ -53,11 +53,16 @@ export function tapTransport(transport: Transport, attach: () => TappedConnectio
     return sent;
   }
 
-  function sendRequest(open: WatchedRequest, message: Message, options: SendOptions | undefined): unknown {
+  function sendRequest(
+    from: TappedConnection,
+    open: WatchedRequest,
+    message: Message,
+    options: SendOptions | undefined,
+  ): unknown {
     const signal = options?.requestSignal;
     if (signal)
       guard(WATCHING, () => signal.addEventListener('abort', () => open.conclude(cancelled()), { once: true }));
-    const done = (failure?: Failed) => failure && !signal?.aborted && open.end(unsent(failure.error, performance.now()));
+    const done = (failure?: Failed) => failure && !signal?.aborted && from.notSent(open, failure.error);
     return open.observed.run(() => mcpInstrumentForward(message, options, done));
   }
 
@@ -94,10 +99,13 @@ export function tapTransport(transport: Transport, attach: () => TappedConnectio
     if (!connection) tryToAttach();
     const live = connection?.wire.closed === false ? connection : undefined;
     const open =
-      live && guard(WATCHING, () => (message.method === undefined ? live.answered(message) : live.sending(message)));
+      live &&
+      guard(WATCHING, () =>
+        message.method === undefined ? live.answered(message) : live.sending(message, options?.signal),
+      );
     if (!open) return send.call(transport, message, options);
     if (open.request.side === 'server') return sendReply(live, open, message, options);
-    return sendRequest(open, guard(WATCHING, () => live.withTraceContext(open, message)) ?? message, options);
+    return sendRequest(live, open, guard(WATCHING, () => live.withTraceContext(open, message)) ?? message, options);
   };
 
   tryToAttach();
