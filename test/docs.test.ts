@@ -13,7 +13,7 @@ const PAGES = [
   ...readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}/README.md`),
 ];
 // These need a collector or show their output apart, and are run beside their own code's tests.
-const TESTED_ELSEWHERE = ['docs/export.md', 'docs/hosting.md', 'packages/fingerprint/README.md'];
+const TESTED_ELSEWHERE = ['docs/export.md', 'docs/frameworks.md', 'docs/hosting.md', 'packages/fingerprint/README.md'];
 
 const examples = PAGES.filter((page) => !TESTED_ELSEWHERE.includes(page)).flatMap((page) =>
   snippets(page, 'js').map((code) => [page, code]),
