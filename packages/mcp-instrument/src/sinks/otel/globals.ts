@@ -15,8 +15,8 @@ const LOGS_API = Symbol.for('io.opentelemetry.js.api.logs');
 const globals = globalThis as { [API]?: Registered; [LOGS_API]?: unknown };
 
 /**
- * The providers that are registered. We read the global ourselves, because the API cannot say whether a provider is registered, and its getters silently hide
- * providers that were registered through an older copy.
+ * The providers that are registered. We read the global ourselves, because the API cannot say whether one is, and its
+ * getters hide those that were registered through an older copy.
  */
 export const registered = (): Registered | undefined => globals[API];
 
