@@ -1,0 +1,196 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
+import { z } from 'zod';
+import { emptyFolder } from '../../../test/kit/folders.js';
+import { flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { ask, call, connect, failed, serverWith, text, v1 } from './kit/sdks.js';
+import { until, useTelemetry } from './kit/telemetry.js';
+import { serve, topology } from './kit/topologies.js';
+
+const otel = useTelemetry();
+
+const newFolder = () => join(emptyFolder().path, 'state', 'journal');
+const textIn = (folder, name) => readFileSync(join(folder, name), 'utf8');
+const entriesOf = (content) =>
+  content
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const entriesIn = (folder) => readdirSync(folder).flatMap((name) => entriesOf(textIn(folder, name)));
+const callsIn = (folder) => entriesIn(folder).filter(({ method }) => method === 'tools/call');
+
+function write(folder, args, before = '') {
+  const command = [process.execPath, join(__dirname, 'fixtures/journal-writer.mjs'), folder, ...args.map(String)];
+  const child = spawn('sh', ['-c', `${before} exec "$@"`, 'sh', ...command]);
+  const ended = Promise.all([once(child, 'exit'), readAll(child.stdout), readAll(child.stderr)]);
+  return { child, ended: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr })) };
+}
+
+test('writers at once each get a file that only its owner reads, and lose nothing however they exit', async () => {
+  const folder = newFolder();
+  await Promise.all(['exit', 'end', 'exit', 'crash'].map((ending) => write(folder, [1500, ending]).ended));
+  const names = readdirSync(folder);
+  expect([folder, ...names.map((name) => join(folder, name))].map((path) => statSync(path).mode & 0o777)).toEqual([
+    0o700,
+    ...Array(4).fill(0o600),
+  ]);
+  for (const name of names) expect(new Set(entriesOf(textIn(folder, name)).map(({ server }) => server)).size).toBe(1);
+  const calls = callsIn(folder);
+  expect(calls.filter(({ outcome }) => outcome === 'success')).toHaveLength(6000);
+  expect(calls.filter(({ outcome }) => outcome !== 'success')).toMatchObject([
+    {
+      tool: 'hang',
+      outcome: 'error',
+      failure: { origin: 'transport', signature: expect.stringMatching(/^TypeError/) },
+    },
+  ]);
+});
+
+test('entries reach the disk by themselves, so kill -9 finds them written', async () => {
+  const folder = emptyFolder().path;
+  const { child, ended } = write(folder, [30, 'stay']);
+  await until(() => readdirSync(folder).some((name) => textIn(folder, name).split('"tools/call"').length > 30));
+  child.kill('SIGKILL');
+  await ended;
+  expect(callsIn(folder)).toHaveLength(30);
+});
+
+test.each([
+  ['a disk that fills up', () => newFolder(), 'ulimit -f 20;'],
+  ["a folder that can't be made", () => join(emptyFolder({ file: '' }).path, 'file', 'journal'), ''],
+])('%s is one warning, and every call is answered', async (_, folderOf, limit) => {
+  const { code, stdout, stderr } = await write(folderOf(), [3000, 'end'], limit).ended;
+  expect([code, stdout, stderr.match(/OTEL_MCP_\w+/g)]).toEqual([0, '3000\n', ['OTEL_MCP_JOURNAL_FAILED']]);
+});
+
+test('a full file is followed by one that stands alone', async () => {
+  const folder = newFolder();
+  await write(folder, [1300, 'end', 8000]).ended;
+  const files = readdirSync(folder).map((name) => entriesOf(textIn(folder, name)));
+  expect(files.map((entries) => entries.filter(({ type }) => type !== 'request').map(({ type }) => type))).toEqual(
+    Array(2).fill(['definition', 'definition', 'listing']),
+  );
+  expect(callsIn(folder)).toHaveLength(1300);
+});
+
+async function callOnce(journal) {
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, { ok: () => text('ok') }), { journal }));
+  await call(client, 'ok');
+  await flush();
+  return client;
+}
+
+test('it keeps 7 days and 256 MB, and deletes only files of its own', async () => {
+  const folder = emptyFolder().path;
+  const own = (n, version = 1) => `mcp-journal-v${version}-1700000000000-0000000${n}.jsonl`;
+  const files = [
+    [own(1), 8, 1, false],
+    [own(2), 6, 100, false],
+    [own(3), 5, 100, true],
+    [own(4), 4, 100, true],
+    [own(5, 2), 9, 300, true],
+    ['notes.jsonl', 9, 300, true],
+    [`${own(6)}.bak`, 9, 1, true],
+  ] as const;
+  for (const [name, days, megabytes] of files) {
+    const [path, time] = [join(folder, name), Date.now() / 1000 - days * 86_400];
+    writeFileSync(path, '');
+    truncateSync(path, megabytes << 20);
+    utimesSync(path, time, time);
+  }
+  symlinkSync('notes.jsonl', join(folder, own(7)));
+  await callOnce(folder);
+  const left = readdirSync(folder);
+  expect(files.map(([name]) => left.includes(name))).toEqual(files.map(([, , , stays]) => stays));
+  expect(left).toContain(own(7));
+});
+
+test('it goes on after its folder has been deleted, and takes the folder from OTEL_MCP_JOURNAL', async () => {
+  const folder = newFolder();
+  process.env.OTEL_MCP_JOURNAL = ` "${folder}/" `;
+  const client = await callOnce(undefined).finally(() => delete process.env.OTEL_MCP_JOURNAL);
+  rmSync(folder, { recursive: true });
+  await call(client, 'ok');
+  await flush();
+  expect([callsIn(folder).length, otel.warnings()]).toEqual([1, []]);
+});
+
+test('on stateless HTTP, all servers share one file, which holds each definition and listing once', async () => {
+  const journal = newFolder();
+  const on = topology('v2 stateless HTTP, modern');
+  const served = await serve(on, () =>
+    instrumentMcpServer(serverWith(on.sdk, { ok: () => text('ok') }), { instanceKey: 'k', journal }),
+  );
+  const client = await served.connect();
+  for (let n = 0; n < 3; n++) await ask(client, 'tools/list');
+  await flush();
+  expect(readdirSync(journal)).toHaveLength(1);
+  expect(entriesIn(journal).filter(({ type }) => type !== 'request')).toMatchObject([
+    { type: 'definition', server: 'shop', version: '1.0.0', definition: { name: 'ok' } },
+    { type: 'listing', complete: true },
+  ]);
+});
+
+test.each(['zebrafish', 'Okapi', 'MARK_7f3a', 'quiet harbour'])(
+  'the marker %j never reaches it, also where an error echoes it',
+  async (marker) => {
+    const journal = newFolder();
+    const sentences = [
+      (it) => `Could not subscribe to ${it}`,
+      (it) => `Unknown field: ${it}`,
+      (it) => `column "${it}" does not exist`,
+      (it) => `${it.toUpperCase()} went wrong near table_${it}_old`,
+    ];
+    const echo = ({ n, how }) => {
+      const words = sentences[n](marker);
+      if (how === 'throw') throw new Error('Wrapped', { cause: new Error(words) });
+      return how === 'flag' ? failed(words) : text(how === 'unflagged' ? `Error: ${words}` : marker);
+    };
+    function make() {
+      const server = serverWith(v1, { echo });
+      server.registerTool('strict', { inputSchema: z.strictObject({}) }, () => text(''));
+      return instrumentMcpServer(server, { instanceKey: 'k', journal });
+    }
+    const served = await serve(topology('v1 stateless HTTP'), make);
+    const routes = [
+      { args: { deep: [{ note: `About ${marker} and more` }] }, prepare: (it) => instrumentMcpClient(it, { journal }) },
+      { headers: { 'x-api-key': marker } },
+      { auth: { extra: { sub: marker } } },
+      { meta: { threadId: marker, callId: marker } },
+    ];
+    for (const { args, meta, ...route } of routes) {
+      const client = await served.connect(route);
+      for (const how of ['throw', 'flag', 'unflagged', 'succeed']) {
+        for (const n of sentences.keys()) await call(client, 'echo', { n, how, ...args }, meta);
+      }
+      await call(client, 'strict', { [marker]: 1 });
+      await ask(client, 'resources/read', { uri: `note://${marker}` });
+    }
+    await flush();
+    const kept = JSON.stringify(entriesIn(journal));
+    expect(kept).toContain('"message":"Could not subscribe to <*>"');
+    expect(
+      kept.match(
+        new RegExp(
+          `.{0,60}(${marker
+            .split(/[ _]/)
+            .filter((it) => it.length > 3)
+            .join('|')})\\b.{0,20}`,
+          'gi',
+        ),
+      ),
+    ).toBeNull();
+  },
+);
