@@ -54,13 +54,14 @@ export class Analyser {
   readonly reports: HandlerReports;
   /** Only for a tool call. */
   readonly call: ToolCall | undefined;
-  readonly #around: Surroundings;
+  readonly #around: Surroundings & { readonly instance: Instance };
   readonly #request: WireRequest;
   readonly #listed: Listed | undefined;
 
   constructor(config: Config, request: WireRequest, instance: Instance, names: Names) {
     const { targetKind, target, params, startedAt } = request;
-    const around = (this.#around = { config, instance, names, namespace: namespaceOf(config, request) });
+    const state = instance.trackerState(config.options.store);
+    const around = (this.#around = { config, instance, state, names, namespace: namespaceOf(config, request) });
     this.#request = request;
     const metaParent = metaParentOf(request);
     const identity = targetKind === 'tool' ? identify(request, metaParent, config.options, instance) : undefined;
@@ -109,7 +110,7 @@ export class Analyser {
     if (task) return { record, findings: this.#accountForTask(record, task, ending, outlet) };
     const listing = result && listingOf(config, request, ending, names);
     if (listing && config.journal) record.listing = guard('Reading a listing', () => listingFacts(listing, config));
-    return { record, findings: listing ? runTrackers('onListing', listing, config, instance) : NO_FINDINGS };
+    return { record, findings: listing ? runTrackers('onListing', listing, this.#around) : NO_FINDINGS };
   }
 
   #judge(ending: Ending, { tool }: ToolCall, args: unknown): Ending {

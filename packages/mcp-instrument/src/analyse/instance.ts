@@ -8,6 +8,7 @@ import { guardedStore } from './guarded-store.js';
 import { FlaggingTools } from './judge-result.js';
 import { KnownCallers } from './known-callers.js';
 import { Tasks } from './tasks.js';
+import type { ToolCall } from './tool-call.js';
 
 const MAX_SERVERS = 100;
 
@@ -37,7 +38,7 @@ export class Instance {
   #ownServer: KnownServer | undefined;
   #connectionId: string | undefined;
   #servers: Recent<string, KnownServer> | undefined;
-  #tasks: Tasks | undefined;
+  #tasks: Tasks<ToolCall> | undefined;
   #callers: KnownCallers | undefined;
 
   /** Sets this process's only peer apart from the peers of other processes on a shared store. */
@@ -49,7 +50,7 @@ export class Instance {
     return (this.#callers ??= new KnownCallers());
   }
 
-  get tasks(): Tasks {
+  get tasks(): Tasks<ToolCall> {
     return (this.#tasks ??= new Tasks());
   }
 

@@ -2,7 +2,6 @@ import { allOf, andThen, type Eventually } from '@x/registry';
 import { NO_FINDINGS, type Finding, type Found, type Tracker, type TrackerState } from '@x/trackers';
 import type { Config } from '../config.js';
 import { guard } from '../diagnostics.js';
-import type { Instance } from './instance.js';
 
 type Hook = 'onCall' | 'onLateSpend' | 'onListing';
 type Observation<Name extends Hook> = Parameters<NonNullable<Tracker[Name]>>[0];
@@ -12,12 +11,10 @@ type Run<Name extends Hook> = (seen: Observation<Name>, settings: unknown, state
 export function runTrackers<Name extends Hook>(
   hook: Name,
   observation: Observation<Name>,
-  { trackers, options }: Config,
-  instance: Instance,
+  { config, state }: { readonly config: Config; readonly state: TrackerState },
 ): Eventually<readonly Finding[]> {
-  const state = instance.trackerState(options.store);
   const answers: Eventually<readonly Finding[]>[] = [];
-  for (const { tracker, settings } of trackers) {
+  for (const { tracker, settings } of config.trackers) {
     const run = tracker[hook] as Run<Name> | undefined;
     const found = run && guard('Analysing a request', () => run(observation, settings, state));
     if (found instanceof Promise || found?.length) answers.push(found);

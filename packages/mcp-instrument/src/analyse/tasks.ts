@@ -2,10 +2,13 @@ import { createMemoryStore, detach, type StatePool } from '@x/registry';
 import type { Caller } from '@x/trackers';
 import type { Evidence, TaskNews } from '../tap/wire/exchange.js';
 import { saysNothing } from './reply-text.js';
-import type { ToolCall } from './tool-call.js';
 
-interface StartedTask {
-  readonly call: ToolCall;
+interface OfCaller {
+  readonly caller: Caller | undefined;
+}
+
+interface StartedTask<Call> {
+  readonly call: Call;
   /** The text that the call brought, which its failure may echo. Only for the journal, and only if it is short. */
   readonly brought: string | undefined;
   /** A poll has shown its end, with or without the cause of its failure. */
@@ -13,7 +16,7 @@ interface StartedTask {
 }
 
 /** What a poll adds to the tool call that started a task. */
-export interface SettledTask extends Omit<StartedTask, 'counted'> {
+export interface SettledTask<Call> extends Omit<StartedTask<Call>, 'counted'> {
   /** An earlier poll has shown how the task ended, and this one only adds its result. */
   readonly countedBefore: boolean;
   readonly evidence: Evidence | undefined;
@@ -23,16 +26,17 @@ export interface SettledTask extends Omit<StartedTask, 'counted'> {
 
 const MAX_BROUGHT_CHARS = 4096;
 
-const TASKS: StatePool<StartedTask> = {
+const poolOf = <Call>(): StatePool<StartedTask<Call>> => ({
   name: 'tasks',
   maxKeys: 10_000,
   ttlMs: 86_400_000,
   liveMs: 3_600_000,
-  isState: (value): value is StartedTask => value !== undefined,
-};
+  isState: (value): value is StartedTask<Call> => value !== undefined,
+});
 
 /** The tasks that tool calls have started, each until its result has been fetched. */
-export class Tasks {
+export class Tasks<Call extends OfCaller> {
+  readonly #pool = poolOf<Call>();
   readonly #open = createMemoryStore();
   /** Callers who have fetched the result of a task that they knew had failed. */
   readonly #thorough = new WeakSet<Caller>();
@@ -42,20 +46,25 @@ export class Tasks {
     return this.#open.trouble() !== undefined;
   }
 
-  started(id: string, call: ToolCall, text: string | undefined): void {
+  started(id: string, call: Call, text: string | undefined): void {
     const brought = text !== undefined && text.length <= MAX_BROUGHT_CHARS ? text : undefined;
-    void this.#open.step(TASKS, detach(id), () => ({ state: { call, brought }, findings: [] }), call.caller?.owner);
+    void this.#open.step(
+      this.#pool,
+      detach(id),
+      () => ({ state: { call, brought }, findings: [] }),
+      call.caller?.owner,
+    );
   }
 
   /** Gives a task's end the first time that a poll shows it, and its result the first time that one holds it. */
-  settle({ id, status, result, evidence }: TaskNews): SettledTask | undefined {
+  settle({ id, status, result, evidence }: TaskNews): SettledTask<Call> | undefined {
     if (!status) return undefined;
-    const settled = this.#open.step(TASKS, id, (task) => {
+    const settled = this.#open.step(this.#pool, id, (task) => {
       if (!task || (task.counted && !result)) return { state: task, findings: [] };
       const { call, brought, counted } = task;
       const unexplained = !result && evidence !== undefined && saysNothing(evidence.value);
       if (counted === 'without cause' && call.caller) this.#thorough.add(call.caller);
-      const news: SettledTask = {
+      const news: SettledTask<Call> = {
         call,
         brought,
         countedBefore: counted !== undefined,
@@ -63,8 +72,8 @@ export class Tasks {
         causeFollows: unexplained && call.caller !== undefined && this.#thorough.has(call.caller),
       };
       const state = result ? undefined : { call, brought, counted: unexplained ? 'without cause' : 'with cause' };
-      return { state: state as StartedTask | undefined, findings: [news] };
+      return { state: state as StartedTask<Call> | undefined, findings: [news] };
     });
-    return (settled as readonly SettledTask[])[0];
+    return (settled as readonly SettledTask<Call>[])[0];
   }
 }

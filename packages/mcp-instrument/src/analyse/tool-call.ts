@@ -1,13 +1,12 @@
 import type { Eventually } from '@x/registry';
 import { addCosts, costOfReport } from '@x/trackers';
-import type { Caller, CallObservation, Cost, Finding, NamedTool, Outlet } from '@x/trackers';
+import type { Caller, CallObservation, Cost, Finding, NamedTool, Outlet, TrackerState } from '@x/trackers';
 import type { Config } from '../config.js';
 import { guard } from '../diagnostics.js';
 import { isObject, type JsonObject } from '../json.js';
 import type { CallerFacts, Spend, TraceParent } from '../record.js';
 import { epochOffset } from './clock.js';
 import { readCost, spendOf, warnIfUnpriced } from './cost.js';
-import type { Instance } from './instance.js';
 import type { Names } from './names.js';
 import { runTrackers } from './run-trackers.js';
 
@@ -22,7 +21,7 @@ export interface LateOutlet extends Outlet {
 /** What a request shares with all others of its server or client. */
 export interface Surroundings {
   readonly config: Config;
-  readonly instance: Instance;
+  readonly state: TrackerState;
   readonly names: Names;
   readonly namespace: readonly unknown[];
 }
@@ -83,7 +82,7 @@ export class ToolCall {
 
   /** Shows the trackers how the call, or its task, ended. */
   track(end: CallEnd, outlet: Outlet): Eventually<readonly Finding[]> {
-    const { config, instance, namespace } = this.around;
+    const { namespace } = this.around;
     const offset = epochOffset();
     const observation: CallObservation = {
       namespace,
@@ -105,15 +104,15 @@ export class ToolCall {
       traceId: this.span?.traceId ?? '',
       spanId: this.span?.spanId ?? '',
     };
-    return runTrackers('onCall', observation, config, instance);
+    return runTrackers('onCall', observation, this.around);
   }
 
   #spendLate(cost: Cost): void {
     const { tool, caller } = this;
     const outlet = this.#outlet;
     if (!outlet) return;
-    const { config, instance, names, namespace } = this.around;
+    const { names, namespace } = this.around;
     outlet.spent(tool.label, spendOf(cost, names));
-    outlet.reportAll(runTrackers('onLateSpend', { namespace, tool, caller, cost, outlet }, config, instance));
+    outlet.reportAll(runTrackers('onLateSpend', { namespace, tool, caller, cost, outlet }, this.around));
   }
 }

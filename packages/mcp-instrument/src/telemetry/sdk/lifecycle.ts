@@ -1,11 +1,12 @@
 import { guard } from '../../diagnostics.js';
+import { crashOf, endOpenWork, stopWaitingForStore } from '../../last-calls.js';
 import { runtime } from '../../platform/runtime.js';
 import { nextTurn } from '../../platform/timers.js';
 import { processState, type Crash } from '../../process-state.js';
 import { running, type Telemetry } from '../handle.js';
 import type { ConsoleSink } from '../../sinks/console/console-sink.js';
 import type { SignalExport, Wiring } from './signal-export.js';
-import { isOrderly, ProcessEvents } from './process-events.js';
+import { ProcessEvents } from './process-events.js';
 import { flushStreamedReplies } from './streamed-replies.js';
 
 /** A terminal and a launcher such as npm may both send the same signal. One that comes after this time kills at once. */
@@ -46,15 +47,6 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     if (!(await until(deadline, sender.answered()))) sender.reportLate();
   }
 
-  function endOpenWork(crash?: Crash) {
-    events?.stopping();
-    for (const hook of [...processState.beforeExit]) guard('Ending open spans', () => hook(crash));
-  }
-
-  function stopWaitingForStore() {
-    for (const write of [...processState.unwritten]) write();
-  }
-
   function close(deadline: number, crash?: Crash) {
     unwatch?.();
     if (report) processState.sinks.delete(report);
@@ -68,6 +60,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     finalDeadline ??= fresh();
     // A reply that was just handed to its transport is recorded a moment later.
     await nextTurn();
+    events?.stopping();
     endOpenWork();
     // A store that hangs must leave time for the export.
     await until(finalDeadline - budgetMs() / 2, settled());
@@ -88,7 +81,8 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
   /** The last export. It blocks, so the server takes no further request, and it needs no event loop. */
   function finishNow(code: number, uncaught?: unknown, allowKill?: () => void) {
     finalDeadline ??= fresh();
-    const crash = isOrderly(code) ? undefined : { exitCode: code, uncaught };
+    const crash = crashOf(code, uncaught);
+    events?.stopping();
     endOpenWork(crash);
     stopWaitingForStore();
     events?.ended(code, uncaught);
