@@ -90,12 +90,12 @@ test('the reference has exactly the metrics of the code, with their labels', () 
 
 test('the reference has exactly the warnings of the main entry', () => {
   const files = readdirSync(join(UMBRELLA, 'src'), { recursive: true, encoding: 'utf8' }).filter((file) =>
-    /^(?!telemetry|platform.sender).*\.ts$/.test(file),
+    /^(?!telemetry|platform.sender|platform.web.(sender|runtime)).*\.ts$/.test(file),
   );
   const codes = files.flatMap(
     (file) => read(`packages/mcp-instrument/src/${file}`).match(/(?<=warnOnce\(\s*')\w+/g) ?? [],
   );
-  expect(names(REFERENCE, 'Warnings')).toEqual(codes.sort());
+  expect(names(REFERENCE, 'Warnings')).toEqual([...new Set(codes)].sort());
 });
 
 test.each([

@@ -2,8 +2,8 @@
 import { guard } from './diagnostics.js';
 import { processState, type Crash } from './process-state.js';
 
-/** 130 and 143 are how a handler of SIGINT or SIGTERM reports an orderly stop. */
-const ORDERLY_CODES = new Set([0, 130, 143]);
+/** 129, 130 and 143 are how a handler of SIGHUP, SIGINT or SIGTERM reports an orderly stop. */
+const ORDERLY_CODES = new Set([0, 129, 130, 143]);
 
 export const crashOf = (exitCode: number, uncaught: unknown): Crash | undefined =>
   ORDERLY_CODES.has(exitCode) ? undefined : { exitCode, uncaught };

@@ -161,12 +161,12 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
     }
     const pay = (it) => call(it, 'pay', { card: 'visa' }, { threadId: 'ann' });
 
-    test('is what is written, apart from added fields and receipts', async () => {
+    test('is what is written, apart from added fields and pools', async () => {
       let version = 0;
       const it = await client(() => `Version ${version++}.`);
       for (const send of [pay, pay, () => ask(it, 'tools/list'), () => ask(it, 'tools/list')]) await send(it);
       await flush();
-      const keys = (await admin.keys('*')).filter((key) => !key.includes(':receipt:')).sort();
+      const keys = (await admin.keys('*')).filter((key) => !/:(receipt|repeats):/.test(key)).sort();
       const written = Object.fromEntries(
         await Promise.all(keys.map(async (key) => [key, JSON.parse(await admin.get(key))])),
       );

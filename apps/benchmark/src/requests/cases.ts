@@ -14,12 +14,13 @@ const SCHEMA = z.object({
   limit: z.number().optional(),
   order: z.enum(['newest', 'oldest']).optional(),
 });
-const ARGUMENTS = { query: 'blue kettle', limit: 10 };
 const MEGABYTE = 'x'.repeat(1 << 20);
 
 const text = (value: string) => ({ content: [{ type: 'text', text: value }] });
 // No two failures have the same text.
 let serial = 100_000;
+// No two calls have the same arguments, as is so for an agent that is getting somewhere.
+const callOf = (name: string) => ({ name, arguments: { query: `blue kettle ${serial++}`, limit: 10 } });
 
 function loadOrder(): never {
   throw new Error(`Order ${serial++} is locked by session ${(serial * 7919).toString(16)}a1f0`);
@@ -69,16 +70,17 @@ async function connect(sdk: Sdk, server: Server) {
   return { ask, close: () => near.close() };
 }
 
-const session = (method: string, params: object, toolCount?: number) => async (sdk: Sdk, contender: Contender) => {
-  const { ask } = await connect(sdk, makeServer(sdk, contender, toolCount));
-  await ask('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: INFO });
-  return () => ask(method, params);
-};
-const toolCall = (name: string) => session('tools/call', { name, arguments: ARGUMENTS });
+const session =
+  (method: string, params: () => object, toolCount?: number) => async (sdk: Sdk, contender: Contender) => {
+    const { ask } = await connect(sdk, makeServer(sdk, contender, toolCount));
+    await ask('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: INFO });
+    return () => ask(method, params());
+  };
+const toolCall = (name: string) => session('tools/call', () => callOf(name));
 
 const fresh = (sdk: Sdk, contender: Contender) => async () => {
   const { ask, close } = await connect(sdk, makeServer(sdk, contender));
-  await ask('tools/call', { name: 'ok', arguments: ARGUMENTS });
+  await ask('tools/call', callOf('ok'));
   await close();
 };
 
@@ -88,7 +90,7 @@ async function client(sdk: Sdk, contender: Contender) {
   contender.client?.(agent);
   await makeServer(sdk, {}).connect(far);
   await agent.connect(near);
-  const call = () => agent.callTool({ name: 'ok', arguments: ARGUMENTS });
+  const call = () => agent.callTool(callOf('ok'));
   return contender.tool?.('ok', call) ?? call;
 }
 
@@ -100,9 +102,9 @@ async function http(sdk: Sdk, contender: Contender) {
   const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
   const { port } = server.address() as AddressInfo;
   const options = { host: '127.0.0.1', port, method: 'POST', headers, agent: new Agent({ keepAlive: true }) };
-  const params = { name: 'ok', arguments: ARGUMENTS, _meta: { threadId: 'a' } };
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
   return async () => {
+    const params = { ...callOf('ok'), _meta: { threadId: 'a' } };
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
     const [response] = (await once(request(options).end(body), 'response')) as [IncomingMessage];
     if (response.statusCode !== 200) throw new Error(`HTTP status ${String(response.statusCode)}`);
     await once(response.resume(), 'end');
@@ -116,8 +118,8 @@ export const CASES = {
   thrown: toolCall('thrown'),
   'fresh server': fresh,
   '1 MB result': toolCall('large'),
-  'list of 50': session('tools/list', {}, 50),
-  'list of 500': session('tools/list', {}, 500),
+  'list of 50': session('tools/list', () => ({}), 50),
+  'list of 500': session('tools/list', () => ({}), 500),
   priced: toolCall('priced'),
   client,
   'stateless HTTP': http,

@@ -87,11 +87,10 @@ const FLOOD = `
   import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
   const [near, far] = InMemoryTransport.createLinkedPair();
   await createServer().connect(far);
-  const params = { name: 'echo', arguments: { message: '' } };
   for (let id = 0; id < 50000; id++) {
     await new Promise((resolve) => {
       near.onmessage = resolve;
-      near.send({ jsonrpc: '2.0', id, method: 'tools/call', params });
+      near.send({ jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'echo', arguments: { message: String(id) } } });
     });
   }
   console.log('flooded');`;

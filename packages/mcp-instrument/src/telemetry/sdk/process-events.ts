@@ -2,12 +2,8 @@ import { ROOT_CONTEXT, type Attributes } from '@opentelemetry/api';
 import { logs, SeverityNumber } from '@opentelemetry/api-logs';
 import { ATTRIBUTE_KEYS as A, EVENT_NAMES, SCOPE_NAME, type EventName } from '@x/otel-attributes';
 import { guard } from '../../diagnostics.js';
+import { crashOf } from '../../last-calls.js';
 import { SCOPE_VERSION } from '../../sinks/otel/scope.js';
-
-/** 129, 130 and 143 are how a handler of SIGHUP, SIGINT or SIGTERM reports an orderly stop. */
-const ORDERLY_CODES = new Set([0, 129, 130, 143]);
-
-export const isOrderly = (exitCode: number): boolean => ORDERLY_CODES.has(exitCode);
 
 /** The log events of the process's life. Each is emitted once. */
 export class ProcessEvents {
@@ -23,7 +19,7 @@ export class ProcessEvents {
 
   /** Of an uncaught error, only the class is recorded. */
   ended(code = 0, uncaught?: unknown): void {
-    if (isOrderly(code)) {
+    if (!crashOf(code, uncaught)) {
       this.emit(EVENT_NAMES.SERVER_STOPPED);
       return;
     }
