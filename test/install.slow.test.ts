@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { emptyFolder, read, ROOT, snippets, userEnv } from './kit/folders.js';
@@ -28,6 +29,21 @@ async function expectExampleToRun(folder, sdk, node = process.execPath) {
     expect(await chargeThreeTimes(folder.path, [node, file])).toMatch(LOOP);
 }
 
+/** The installed bin observes a server that knows nothing of us, and can price its calls. */
+async function expectCommandToRun(folder) {
+  const usage = { model: 'gpt-4o', usage: { input_tokens: 1e6, output_tokens: 0 } };
+  const reply = JSON.stringify({ jsonrpc: '2.0', id: 1, result: { content: [], _meta: usage } });
+  const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ask' } });
+  const env = { PATH: userEnv.PATH, HOME: folder.path, OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
+  const args = ['run', '--', 'sh', '-c', 'read line; echo "$0"', reply];
+  const options = { cwd: folder.path, env, input: `${request}\n`, encoding: 'utf8' } as const;
+  expect(spawnSync(join(folder.path, 'node_modules/.bin/mcp-instrument'), args, options)).toMatchObject({
+    status: 0,
+    stdout: `${reply}\n`,
+    stderr: expect.stringMatching(/ok +tools\/call ask .*\$\d/),
+  });
+}
+
 async function expectToLoad(folder, name, call) {
   const load = `const [esm, cjs] = [await import('@x/${name}'), (await import('node:module')).createRequire(import.meta.url)('@x/${name}')];`;
   folder.write('load.mjs', `${load} console.log(JSON.stringify([esm.${call}, cjs.${call}]));`);
@@ -48,6 +64,10 @@ describe.each(Object.keys(INSTALL))('under %s', (manager) => {
     expect(await expectToLoad(folder, name, call)).toBe(expected);
     const installed = readdirSync(join(folder.path, 'node_modules')).filter((entry) => !entry.startsWith('.'));
     if (name === 'fingerprint') expect(installed).toEqual(['@x']);
+  });
+
+  test("the command's tarball works alone", async () => {
+    await expectCommandToRun(await projectWith(manager, [tarball('cli')]));
   });
 
   test.each([[['v1']], [['v2']], [['v1', 'v2']]])(
@@ -80,10 +100,11 @@ describeWith('git', 'from a git URL', () => {
   const url = `git+file://${ROOT}`;
   const inClone = existsSync(join(ROOT, '.git')) ? test : test.skip;
 
-  inClone('npm installs the umbrella', async () => {
+  inClone('npm installs the umbrella and the command', async () => {
     const folder = await projectWith('npm', [`@x/mcp-instrument@${url}`, ...SDK.v2]);
     await expectExampleToRun(folder, 'v2');
     expect(existsSync(join(folder.path, 'node_modules/@x/mcp-instrument/dist/register.mjs'))).toBe(true);
+    await expectCommandToRun(folder);
   });
 
   inClone('pnpm installs the fingerprint alone, as the docs say', async () => {

@@ -10,3 +10,6 @@ export function describeWith(program: string, title: string, tests: () => void) 
 
 /** The path of Node 22.15 or later, which OpenTelemetry SDK 3 and the conformance suite need. */
 export const NODE22 = process.env.NODE22 ?? (parseInt(process.versions.node) >= 22 ? process.execPath : 'node22');
+
+/** The path of a Python that has the `mcp` package. */
+export const MCP_PYTHON = process.env.MCP_PYTHON ?? 'mcp-python';

@@ -79,7 +79,7 @@ test('skimming finds the id, method, name and failure that JSON.parse finds', ()
   );
 });
 
-test.each(['{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])(
+test.each(['{:::}', '{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])(
   '%s has no outline',
   (text) => {
     const skimmer = new Skimmer();

@@ -27,7 +27,8 @@ export interface Contender {
 /** The first of each list is the floor for the others. */
 export const FOR_STDIO: readonly Contender[] = [
   { name: 'bare pipe', front: 'stdio', args: () => [fixture('bare-pipe.mjs'), ...SERVER] },
-  { name: 'run, OTLP', front: 'stdio', exports: true, args: () => [MAIN, 'run', '--', ...SERVER] },
+  { name: 'run, OTLP', front: 'stdio', exports: true, args: () => [MAIN, 'run', '--no-journal', '--', ...SERVER] },
+  { name: 'run, OTLP, journal', front: 'stdio', exports: true, args: () => [MAIN, 'run', '--', ...SERVER] },
   {
     name: 'mcp-proxy',
     front: 'http',
@@ -49,7 +50,7 @@ export const FOR_HTTP: readonly Contender[] = [
     name: 'proxy, OTLP',
     front: 'http',
     exports: true,
-    args: (target, port) => [MAIN, 'proxy', '--target', target, '--port', port],
+    args: (target, port) => [MAIN, 'proxy', '--no-journal', '--target', target, '--port', port],
   },
   {
     name: 'mcp-remote',

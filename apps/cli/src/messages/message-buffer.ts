@@ -19,10 +19,12 @@ function messagesIn(value: unknown): readonly Message[] | undefined {
 }
 
 function parse(text: string): readonly Message[] | undefined {
+  // Most stray lines are plain text, and a parser that throws is slow.
+  if (!/^\s*[[{]/.test(text)) return /\S/.test(text) ? undefined : NONE;
   try {
     return messagesIn(JSON.parse(text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text));
   } catch {
-    return /\S/.test(text) ? undefined : NONE;
+    return undefined;
   }
 }
 

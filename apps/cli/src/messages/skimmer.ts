@@ -25,14 +25,6 @@ function outlineOf(found: ReadonlyMap<string, unknown>, bytes: number): object {
   return { ...head, result: failed ? { isError: true, content: [{ type: 'text', text: UNREAD }] } : new Unread(bytes) };
 }
 
-function valueOf(token: readonly number[]): unknown {
-  try {
-    return JSON.parse(Buffer.from(token).toString());
-  } catch {
-    return undefined;
-  }
-}
-
 /** Finds the few members that matter in JSON of any size, wherever they stand, and keeps nothing else. */
 export class Skimmer {
   readonly #outlines: object[] = [];
@@ -95,9 +87,19 @@ export class Skimmer {
     }
   }
 
+  #parseToken(): unknown {
+    const token = this.#token.splice(0);
+    try {
+      return token.length < MAX_TOKEN_BYTES ? JSON.parse(Buffer.from(token).toString()) : undefined;
+    } catch {
+      this.#broken = true;
+      return undefined;
+    }
+  }
+
   #endKey(): void {
     if (this.#depth > 2) return;
-    const key = String(valueOf(this.#token.splice(0))).replaceAll('.', ' ');
+    const key = String(this.#parseToken()).replaceAll('.', ' ');
     if (this.#depth === 1) this.#outerKey = key;
     else this.#innerKey = key;
   }
@@ -105,7 +107,7 @@ export class Skimmer {
   #endValue(): void {
     if (this.#token.length === 0) return;
     const path = this.#depth === 1 ? this.#outerKey : `${this.#outerKey}.${this.#innerKey}`;
-    if (KEPT.has(path) || path === 'result') this.#found.set(path, valueOf(this.#token));
+    if (KEPT.has(path) || path === 'result') this.#found.set(path, this.#parseToken());
     this.#token = [];
   }
 

@@ -1,17 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { emptyFolder } from '../../../test/kit/folders.js';
-import { describeWith, NODE22 } from '../../../test/kit/programs.js';
-import { instrumentMcpServer } from '../src/index.js';
-import { INFO, text } from './kit/sdks.js';
-import { useTelemetry } from './kit/telemetry.js';
-import { serve, topology } from './kit/topologies.js';
-
-const otel = useTelemetry();
+import { emptyFolder } from '../../../../test/kit/folders.js';
+import { NODE22 } from '../../../../test/kit/programs.js';
+import { INFO, text } from './sdks.js';
 
 /** The tools, resources and prompts that the suite's scenarios ask for by name. */
-function conformanceServer(sdk) {
+export function conformanceServer(sdk) {
   const server = new sdk.McpServer(INFO, { capabilities: { logging: {} } });
   const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
   const resource = {
@@ -63,27 +58,19 @@ function conformanceServer(sdk) {
   return server;
 }
 
-describeWith(NODE22, 'the official conformance suite', () => {
+/** Installs the official suite before the tests. Gives a function that runs it against a URL. */
+export function useConformanceSuite() {
   const folder = emptyFolder({ 'package.json': '{}' });
   beforeAll(
     () => folder.run('npm', 'install', '--prefer-offline', '@modelcontextprotocol/conformance@0.1.16'),
     300_000,
   );
 
-  async function results(name, make) {
-    const { url } = await serve(topology(name), make);
+  return async (url: URL) => {
     const out = emptyFolder().path;
-    // It exits non-zero, since this server leaves out some optional features.
+    // It exits non-zero, since our server leaves out some optional features.
     await folder.run(NODE22, 'node_modules/.bin/conformance', 'server', '--url', url.href, '-o', out).catch(() => {});
     const checks = readdirSync(out).flatMap((run) => JSON.parse(readFileSync(join(out, run, 'checks.json'), 'utf8')));
     return checks.map(({ id, status, errorMessage }) => ({ id, status, errorMessage }));
-  }
-
-  test.each(['v1 stateful HTTP', 'v2 stateful HTTP'])('gives equal results with and without us on %s', async (name) => {
-    const { sdk } = topology(name);
-    const bare = await results(name, () => conformanceServer(sdk));
-    expect(await results(name, () => instrumentMcpServer(conformanceServer(sdk)))).toEqual(bare);
-    expect(bare.filter(({ status }) => status === 'SUCCESS').length).toBeGreaterThan(20);
-    expect((await otel.calls()).length).toBeGreaterThan(9);
-  });
-});
+  };
+}
