@@ -29,6 +29,9 @@ async function main([first, ...args]: readonly string[]): Promise<number> {
   return command.start(name, args);
 }
 
+// A line that nobody is left to read must not end the process.
+process.stderr.on('error', () => undefined);
+
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),
   (error: unknown) => {

@@ -97,3 +97,12 @@ test('under register, a wrong file is one warning, and the server runs and is ob
   expect(stderr.match(/OTEL_MCP_\w+/g)).toEqual(['OTEL_MCP_INVALID_CONFIG']);
   expect(stderr).toContain(`${file('typo.json')} cannot be used. options.errorRecoding`);
 });
+
+test('a required session id that is missing stops the command before any message passes', async () => {
+  const { env } = await collect();
+  const result = runToEnd(['run', '--', 'cat'], {
+    env: { ...env, OTEL_MCP_REQUIRE_SESSION: 'true' },
+    input: 'hello\n',
+  });
+  expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('OTEL_MCP_SESSION_ID') });
+});

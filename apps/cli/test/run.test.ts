@@ -1,8 +1,10 @@
-import { realpathSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { call } from '../../../packages/mcp-instrument/test/kit/sdks.js';
 import { serviceNameOf } from '../src/run/service-name.js';
-import { behindRun, connectTo, node, runToEnd, SHOP } from './kit/command.js';
+import { BASE_ENV, behindRun, connectTo, MAIN, node, runToEnd, SHOP } from './kit/command.js';
 import { collect, FINGERPRINT, OUTCOME, TRANSPORT_FAILURE } from './kit/exported.js';
 
 test.each([
@@ -49,6 +51,17 @@ test('the server keeps its stderr, folder, arguments and environment, less our s
 
 test('the output of a server that exits at once is not lost', () => {
   expect(runToEnd(['run', '--', 'sh', '-c', 'printf early; exit 3'])).toMatchObject({ stdout: 'early', status: 3 });
+});
+
+test('messages pass although the library cannot be loaded', () => {
+  const broken = emptyFolder().path;
+  cpSync(dirname(MAIN), broken, { recursive: true, filter: (file) => !basename(file).startsWith('observation-') });
+  const options = { input: 'hello\n', encoding: 'utf8', env: BASE_ENV } as const;
+  expect(spawnSync(process.execPath, [join(broken, 'main.mjs'), 'run', 'cat'], options)).toMatchObject({
+    status: 0,
+    stdout: 'hello\n',
+    stderr: expect.stringContaining('Nothing was observed'),
+  });
 });
 
 test('a call that is open when the server dies is a transport failure', async () => {

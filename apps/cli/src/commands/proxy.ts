@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
 import { exitAs } from '../exit.js';
-import { OBSERVING_FLAGS } from '../observe/flags.js';
+import { checkObservingFlags, OBSERVING_FLAGS } from '../observe/flags.js';
 import { startObservation } from '../observe/observation.js';
 import { allDecoded } from '../proxy/body.js';
 import { ExchangeTap } from '../proxy/exchange-tap.js';
@@ -52,6 +52,7 @@ export default defineCommand(
   },
   async (flags) => {
     if (!flags.target) throw new Stop(`--target is missing, as in: ${NAME} proxy --target http://localhost:3000/mcp`);
+    checkObservingFlags(flags);
     const [target, port] = [parseTarget(flags.target), parsePort(flags.port)];
     const host = flags.host ?? '127.0.0.1';
     if (isLoopback(target.hostname) && isLoopback(asHostname(host)) && target.port === String(port)) {
@@ -78,6 +79,9 @@ export default defineCommand(
       STOPPING.forEach((signal) => process.once(signal, resolve)),
     );
     say(`Listening on ${await listen(server, host, port)}${target.pathname}`);
+
+    // Failing to accept one connection, as when descriptors run out, must not end the others.
+    server.on('error', (error) => say(`A connection was not accepted: ${error.message}`));
 
     const signal = await stopped;
     server.close();

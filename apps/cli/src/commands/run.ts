@@ -1,11 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, NAME, Stop } from '../command.js';
 import { exitAs } from '../exit.js';
-import { OBSERVING_FLAGS } from '../observe/flags.js';
+import { checkObservingFlags, OBSERVING_FLAGS } from '../observe/flags.js';
+import { observedRun } from '../run/observed-run.js';
 import { ServerProcess } from '../run/server-process.js';
-
-/** How long a client that has signalled us, and does not read, can keep us after the server has gone. */
-const LINGER_MS = 1000;
 
 export default defineCommand(
   {
@@ -20,12 +17,10 @@ export default defineCommand(
   },
   async (flags, command) => {
     if (!command[0]) throw new Stop(`The server's command is missing, as in: ${NAME} run -- uvx mcp-server-git`);
-    // The server starts up while the rest of this program loads.
+    checkObservingFlags(flags);
     const server = await ServerProcess.start(command);
     try {
-      const { observedRun } = await import('../run/observed-run.js');
-      const overdue = Promise.all([server.exited, server.askedToStop]).then(([exit]) => sleep(LINGER_MS, exit));
-      const { code, signal } = await Promise.race([observedRun(server, command, flags), overdue]);
+      const { code, signal } = await observedRun(server, command, flags);
       return exitAs(code, signal);
     } catch (error) {
       server.endInput();

@@ -13,8 +13,8 @@ export class Backlog {
   readonly #timer = setTimeout(() => this.catchUp(), DELAY_MS).unref();
 
   /** `bytes` is how much `work` keeps in memory. Whatever it throws is only a warning. */
-  add(work: () => void, bytes = 0): void {
-    if (this.#steps.push({ at: performance.now(), work }) === 1) this.#timer.refresh();
+  add(work: () => void, bytes = 0, at = performance.now()): void {
+    if (this.#steps.push({ at, work }) === 1) this.#timer.refresh();
     if ((this.#bytes += bytes) > MAX_BYTES) this.catchUp();
   }
 

@@ -20,8 +20,8 @@ const STORE_WAIT_MS = 250;
 export interface Observation {
   /** There is one for the whole process, so state outlives every connection. Absent with `enabled: false`. */
   readonly monitor: Monitor | undefined;
-  /** Does some reading soon, in order. `bytes` is how much it keeps in memory until then. */
-  later(work: () => void, bytes?: number): void;
+  /** Does some reading soon, in order, as of now or of `at`. `bytes` is how much it keeps in memory until then. */
+  later(work: () => void, bytes?: number, at?: number): void;
   /** Starts to send what is queued. */
   flush(): void;
   /** Does the reading that is left, and gives a shared store and `onFinding` a moment to finish. */
@@ -33,7 +33,6 @@ type Subject = Parameters<typeof startEmbeddedTelemetry>[0];
 
 async function start(flags: ObservingFlags, subject: Subject): Promise<Observation> {
   const file = flags.config ?? readVariable('OTEL_MCP_CONFIG');
-  if (flags.journal && flags['no-journal']) throw new Error('--journal and --no-journal do not go together.');
   const given = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
   const journal = !flags['no-journal'] && (flags.journal ?? given.options.journal ?? journalVariable() ?? true);
   const config = { ...given, journal };
@@ -42,7 +41,7 @@ async function start(flags: ObservingFlags, subject: Subject): Promise<Observati
   process.prependListener('exit', () => backlog.catchUp());
   return {
     monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', subject.serviceName),
-    later: (work, bytes) => backlog.add(work, bytes),
+    later: (work, bytes, at) => backlog.add(work, bytes, at),
     flush() {
       backlog.catchUp();
       void flush();
@@ -58,8 +57,6 @@ async function start(flags: ObservingFlags, subject: Subject): Promise<Observati
 export function startObservation(flags: ObservingFlags, subject: Subject): Promise<Observation> {
   // Under `run`, stdout is the client's, and a config file's callbacks may log.
   globalThis.console = new Console(process.stderr);
-  // A warning that nobody is left to read must not end the process.
-  process.stderr.on('error', () => undefined);
   return start(flags, subject).catch((error: unknown) => {
     throw new Stop((error as Error).message);
   });
