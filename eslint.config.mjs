@@ -8,13 +8,17 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['{packages,apps}/*/src/**/*.ts'],
+    files: ['{packages,apps}/*/src/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
+  },
+  {
+    files: ['apps/viewer/src/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: './apps/viewer/tsconfig.json' } },
   },
   { files: ['packages/*/src/**'], ignores: ['**/platform/web/**'], rules: { 'no-console': 'error' } },
   {

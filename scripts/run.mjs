@@ -63,6 +63,7 @@ const tasks = {
   check() {
     run([...exec, 'eslint', '--max-warnings', '0', '.']);
     run([...exec, 'tsc']);
+    run([...exec, 'tsc', '-p', 'apps/viewer']);
     run([...exec, 'prettier', '--check', '.']);
     run([...exec, 'depcruise', 'packages', 'apps']);
     for (const tarball of pack()) {

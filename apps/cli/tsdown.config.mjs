@@ -24,7 +24,8 @@ const licences = {
 
 // Dev dependencies are inlined, so that the tarball installs alone and a start reads few files.
 export default {
-  ...app('src/main.ts'),
+  ...app({ main: 'src/main.ts', 'demo-shop': 'src/view/demo/shop.ts' }),
+  copy: [{ from: 'node_modules/viewer/dist/*', to: 'dist/page' }],
   target: 'node20',
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
   deps: { onlyBundle: false },

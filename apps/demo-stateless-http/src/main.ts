@@ -5,7 +5,7 @@ import { SDKS, type SdkName } from './sdks.js';
 import { BUDGET_USD, openShop } from './shop.js';
 import { printHeader, printRow, printText } from './table.js';
 
-const USAGE = 'Usage: npm run demo -- [--sdk v1|v2] [--redis URL | --serve]';
+const USAGE = 'Usage: npm run demo -- [--sdk v1|v2] [--redis URL | --serve], or npm run demo -- --view';
 
 async function play(sdk: SdkName, redisUrl: string | undefined): Promise<void> {
   const warnings = new Set<string>();
@@ -47,7 +47,14 @@ async function serve(sdk: SdkName): Promise<void> {
   printHeader();
 }
 
+/** Becomes `mcp-instrument view --demo`, which takes the other arguments. */
+async function view(args: readonly string[]): Promise<void> {
+  process.argv.splice(2, Infinity, 'view', '--demo', ...args.filter((arg) => arg !== '--view'));
+  await import(new URL('../../cli/dist/main.mjs', import.meta.url).href);
+}
+
 async function main(): Promise<void> {
+  if (process.argv.includes('--view')) return view(process.argv.slice(2));
   const { values } = parseArgs({
     options: {
       sdk: { type: 'string', default: 'v2' },

@@ -12,6 +12,7 @@ export const COMMANDS: ReadonlyMap<string, Row> = new Map(
     run: { summary: 'Starts a stdio server and observes it.', load: () => import('./run.js') },
     proxy: { summary: 'Stands in front of an HTTP server and observes it.', load: () => import('./proxy.js') },
     report: { summary: 'Says what is failing and what to fix, from the journal.', load: () => import('./report.js') },
+    view: { summary: 'Shows the journal live in a browser.', load: () => import('./view.js') },
     pin: { summary: "Writes a server's tools to a lock file.", load: () => import('./pin.js') },
     check: { summary: "Compares a server's tools with the lock file.", load: () => import('./check.js') },
   }),

@@ -79,6 +79,8 @@ export class JournalReader {
   /** Lines that could not be read, and files that a newer version wrote. Both are left out. */
   skippedLines = 0;
   newerFiles = 0;
+  /** Files that were read and have gone since. */
+  deletedFiles = 0;
   readonly #offsets = new Map<string, number>();
   readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
 
@@ -86,15 +88,23 @@ export class JournalReader {
 
   /** Entries come in the order of their file. Files of different processes overlap in time. */
   read(take: (entry: JournalEntry) => void): void {
+    for (const file of this.unread()) this.readRest(file, take);
+  }
+
+  /** The files that have grown since they were read, the least recently written first. */
+  unread(): JournalFileInfo[] {
     const files = this.#files();
     this.newerFiles = files.filter(({ version }) => version > JOURNAL_VERSION).length;
     const paths = new Set(files.map(({ path }) => path));
-    for (const path of this.#offsets.keys()) if (!paths.has(path)) this.#offsets.delete(path);
-    for (const { path, version, bytes } of files) {
-      const offset = this.#offsets.get(path) ?? 0;
-      if (version !== JOURNAL_VERSION || bytes <= offset) continue;
-      this.#offsets.set(path, this.#unlessGone(() => this.#readFile(path, offset, take)) ?? offset);
-    }
+    for (const path of this.#offsets.keys()) if (!paths.has(path) && this.#offsets.delete(path)) this.deletedFiles++;
+    return files.filter(
+      ({ path, version, bytes }) => version === JOURNAL_VERSION && bytes > (this.#offsets.get(path) ?? 0),
+    );
+  }
+
+  readRest({ path }: JournalFileInfo, take: (entry: JournalEntry) => void): void {
+    const offset = this.#offsets.get(path) ?? 0;
+    this.#offsets.set(path, this.#unlessGone(() => this.#readFile(path, offset, take)) ?? offset);
   }
 
   #files(): JournalFileInfo[] {

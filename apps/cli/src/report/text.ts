@@ -3,17 +3,13 @@ import { dollars, escaped, joined, toolTable, type Summary } from '@x/mcp-instru
 import { NAME } from '../command.js';
 import type { Answers, FailureAnswer, Seen } from './answers.js';
 import { attentionOf, counted, failureItem, type Item } from './attention.js';
+import { clockIn } from './clock.js';
 
 const SHOWN_ITEMS = 5;
 const SHOWN_TOOLS = 6;
 const WIDTH = 100;
 
-/** The local time, with the date unless that is today's. */
-function clock(time: string): string {
-  const date = new Date(time);
-  const [day, hour] = [date.toLocaleDateString('sv'), date.toTimeString().slice(0, 8)];
-  return day === new Date().toLocaleDateString('sv') ? hour : `${day} ${hour.slice(0, 5)}`;
-}
+const clock = clockIn();
 
 /** Breaks a text into lines at spaces. */
 function wrapped(text: string, first: string, rest = ' '.repeat(first.length)): string[] {

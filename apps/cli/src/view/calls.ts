@@ -1,0 +1,93 @@
+import type { JournalEntry, LateEntry, RequestEntry } from '@x/mcp-instrument/internal';
+import type { Fold } from './follower.js';
+import { finderOf, isNamed } from './printable.js';
+import { hasFailed, matcherNow, type Scope } from './totals.js';
+
+const MAX_CALLS = 200;
+
+/** Which calls a list shows. */
+export interface Search {
+  readonly words: string | undefined;
+  /** The server of the tool or the fingerprint. */
+  readonly of: string | undefined;
+  readonly caller: string | undefined;
+  readonly tool: string | undefined;
+  readonly fingerprint: string | undefined;
+  readonly failedOnly: boolean;
+  readonly until: number;
+}
+
+/** A request, or what came to light after one. */
+export type Call = (RequestEntry | LateEntry) & { readonly id: number };
+
+function textsOf(entry: RequestEntry | LateEntry) {
+  const { server, version, tool, caller, callerId, client, model, findings = [] } = entry;
+  const texts = [
+    server,
+    version,
+    tool,
+    caller,
+    callerId,
+    client,
+    model,
+    ...findings.flatMap((it) => [it.kind, it.message]),
+  ];
+  if (entry.type === 'request') {
+    const { method, prompt, outcome, failure, result, resourceUri } = entry;
+    texts.push(method, prompt, outcome, entry.arguments, result, resourceUri);
+    if (failure)
+      texts.push(failure.fingerprint, failure.message, failure.text, failure.category, failure.paths?.join());
+  }
+  return texts;
+}
+
+/** The latest calls that a search finds in the whole journal. */
+export class LatestCalls implements Fold {
+  readonly outdated = false;
+  readonly newestFirst = true;
+  since: number;
+  #calls: Call[] = [];
+  #found = 0;
+  readonly #scope: Scope;
+  readonly #search: Search;
+  readonly #hasWords: ReturnType<typeof finderOf>;
+  readonly #inScope: ReturnType<typeof matcherNow>;
+
+  constructor(scope: Scope, search: Search) {
+    this.since = Date.now() - scope.rangeMs;
+    this.#scope = scope;
+    this.#search = search;
+    this.#hasWords = finderOf(search.words);
+    this.#inScope = matcherNow(scope);
+  }
+
+  /** The newest first. */
+  get found(): { calls: Call[]; more: boolean } {
+    this.#trim();
+    const calls = this.#calls.filter(matcherNow(this.#scope));
+    return { calls: calls.slice(0, MAX_CALLS), more: calls.length > MAX_CALLS };
+  }
+
+  add(entry: JournalEntry): void {
+    if (entry.type === 'definition' || entry.type === 'listing' || entry.at < this.since || !this.#finds(entry)) return;
+    if (this.#calls.push({ ...entry, id: this.#found++ }) > 4 * MAX_CALLS) this.#trim();
+  }
+
+  #finds(entry: RequestEntry | LateEntry): boolean {
+    const { words, of, caller, tool, fingerprint, failedOnly, until } = this.#search;
+    const request = entry.type === 'request' ? entry : undefined;
+    if (entry.at > until || !this.#inScope(entry)) return false;
+    if (of !== undefined && !isNamed(entry.server, of)) return false;
+    if (caller !== undefined && !isNamed(entry.callerId ?? entry.caller, caller)) return false;
+    if (tool !== undefined && !isNamed(entry.tool, tool)) return false;
+    if (fingerprint !== undefined && !isNamed(request?.failure?.fingerprint, fingerprint)) return false;
+    if (failedOnly && !(request && hasFailed(request))) return false;
+    return words === undefined || this.#hasWords(textsOf(entry));
+  }
+
+  /** One more than is shown stays, to tell that there are more. */
+  #trim(): void {
+    this.#calls = this.#calls.sort((a, b) => b.at - a.at || b.id - a.id).slice(0, MAX_CALLS + 1);
+    this.since = this.#calls[MAX_CALLS]?.at ?? this.since;
+  }
+}

@@ -1,0 +1,67 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { JournalEntry } from '@x/mcp-instrument/internal';
+import { JournalReader } from '../journal/read.js';
+
+/** What one question keeps of the journal's entries, in bounded memory. */
+export interface Fold {
+  add(entry: JournalEntry): void;
+  /** Nothing older is of use, so files that were last written before then are not read. */
+  readonly since: number;
+  /** Its time range has moved past something that it has counted. */
+  readonly outdated: boolean;
+  /** Otherwise the files come in the order in which `report` reads them. */
+  readonly newestFirst?: true;
+}
+
+/** Some file systems round the time of the last write down. */
+const FILE_TIME_SLACK_MS = 2000;
+/** A total can't forget an entry and has to be made anew. That may take a twentieth of the time. */
+const REST_FACTOR = 20;
+
+/** Keeps a fold up to date with the journal. The entries stay on disk, so a full journal takes no more memory than a small one. */
+export class Follower<Kept extends Fold> {
+  readonly #folder: string;
+  readonly #newFold: () => Kept;
+  #current: { readonly reader: JournalReader; readonly fold: Kept };
+  #renewAfter: number | undefined;
+
+  constructor(folder: string, newFold: () => Kept) {
+    this.#folder = folder;
+    this.#newFold = newFold;
+    this.#current = { reader: new JournalReader(folder), fold: newFold() };
+  }
+
+  /** Reads what is new. If nobody waits for it any more, it rejects, and the next call goes on from there. */
+  async caughtUp(signal?: AbortSignal): Promise<{ readonly reader: JournalReader; readonly fold: Kept }> {
+    const { reader, fold } = this.#current;
+    const restUntil = await catchUp(reader, fold, signal);
+    this.#renewAfter ??= restUntil;
+    if ((fold.outdated || reader.deletedFiles > 0) && performance.now() > this.#renewAfter) void this.#renew();
+    return { reader, fold };
+  }
+
+  /** The old fold goes on answering until the new one is complete. */
+  async #renew(): Promise<void> {
+    this.#renewAfter = Infinity;
+    const next = { reader: new JournalReader(this.#folder), fold: this.#newFold() };
+    try {
+      this.#renewAfter = await catchUp(next.reader, next.fold);
+      this.#current = next;
+    } catch {
+      // The next request meets the same unreadable folder, and says so.
+      this.#renewAfter = undefined;
+    }
+  }
+}
+
+/** Lets other requests in after each file. Gives the time until which to rest. */
+async function catchUp(reader: JournalReader, fold: Fold, signal?: AbortSignal): Promise<number> {
+  const start = performance.now();
+  const files = reader.unread();
+  for (const file of fold.newestFirst ? files.reverse() : files) {
+    if (file.modifiedAt + FILE_TIME_SLACK_MS < fold.since) continue;
+    reader.readRest(file, (entry) => fold.add(entry));
+    await nextTurn(undefined, { signal });
+  }
+  return start + (performance.now() - start) * REST_FACTOR;
+}

@@ -1,0 +1,31 @@
+// Numbers are written as `report` writes them. The package's own entry point needs Node, so these come from its sources.
+export { failureRate } from '../../../packages/mcp-instrument/src/report/tables.js';
+export { dollars, duration, joined } from '../../../packages/otel-attributes/src/wording.js';
+
+const NUMBER = new Intl.NumberFormat('en-US');
+const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
+
+export const number = (value: number): string => NUMBER.format(value);
+
+export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const day = (at: number): string => DAY.format(at);
+
+export const timeOfDay = (at: number): string => TIME.format(at);
+
+/** The time, with the date unless that is today's. */
+export const moment = (at: number): string =>
+  day(at) === day(Date.now()) ? timeOfDay(at) : `${day(at)} ${timeOfDay(at)}`;
+
+const UNITS = [
+  [86_400_000, 'day'],
+  [3_600_000, 'hour'],
+  [60_000, 'minute'],
+] as const;
+
+/** A length of time in its largest whole unit, as in `5 minutes`. */
+export function roughly(ms: number): string {
+  const [size, unit] = UNITS.find(([least]) => ms >= least) ?? [1000, 'second'];
+  return counted(Math.floor(ms / size), unit);
+}
