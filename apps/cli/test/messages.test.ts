@@ -87,3 +87,16 @@ test.each(['{:::}', '{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":
     expect(skimmer.outlines()).toEqual([]);
   },
 );
+
+test('long messages on two streams at once keep their own text, also where it is no valid UTF-8', () => {
+  const bodies = ['é😀', 'plain', '注文'].map((text) => Buffer.from(text.repeat(20_000)));
+  const sent = [...bodies, Buffer.alloc(40_000, 0xff)].map((body) =>
+    Buffer.concat([Buffer.from('{"jsonrpc":"2.0","id":1,"result":"'), body, Buffer.from('"}\n')]),
+  );
+  const streams = [sent, sent.toReversed()].map((all) => {
+    const found = [];
+    return { all, found, reader: new LineReader((each) => found.push(each)), pieces: cut(Buffer.concat(all), [7001]) };
+  });
+  while (streams[0].pieces.length > 0) for (const { reader, pieces } of streams) reader.add(pieces.shift());
+  for (const { all, found } of streams) expect(found).toEqual(all.map((bytes) => JSON.parse(bytes.toString())));
+});

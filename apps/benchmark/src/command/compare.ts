@@ -9,7 +9,7 @@ import { buffer } from 'node:stream/consumers';
 import { medians, printTable } from '../measure.js';
 import { FOR_HTTP, FOR_STDIO, SERVER, start, type Contender } from './contenders.js';
 
-const ROUNDS = 7;
+const ROUNDS = 9;
 const START_ROUNDS = 21;
 /** A round of small calls is a whole number of export batches. */
 const CASES = [
