@@ -9,16 +9,20 @@ const RECORD_WAITS_MS = 250;
 const FLUSH_WAITS_MS = 5000;
 const RECORDING = 'Recording a request';
 
+const writeTo = (sink: Sink, record: RequestRecord) => guard(RECORDING, () => sink.write(record));
+
 /** Hands one request's record, and whatever comes to light later, to the sinks. It holds none of the messages. */
 export class Delivery implements LateOutlet {
   readonly #request: RequestFacts;
   #server: Addendum['server'];
   #caller: Addendum['caller'];
+  readonly #signals: Sink;
   readonly #sinks: readonly Sink[];
 
-  /** The process's sinks come on top of the request's own `sinks`. */
-  constructor(request: RequestFacts, sinks: readonly Sink[]) {
+  /** `signals` is the request's own sink, and `sinks` are those of its options. The process's come on top. */
+  constructor(request: RequestFacts, signals: Sink, sinks: readonly Sink[]) {
     this.#request = request;
+    this.#signals = signals;
     this.#sinks = sinks;
   }
 
@@ -30,8 +34,9 @@ export class Delivery implements LateOutlet {
       return;
     }
     const record = findings.length > 0 ? { ...draft, findings } : draft;
-    for (const sink of this.#sinks) guard(RECORDING, () => sink.write(record));
-    for (const sink of processState.sinks) guard(RECORDING, () => sink.write(record));
+    writeTo(this.#signals, record);
+    for (const sink of this.#sinks) writeTo(sink, record);
+    if (processState.sinks.size > 0) for (const sink of processState.sinks) writeTo(sink, record);
   }
 
   report(finding: FindingBase): void {
@@ -57,7 +62,8 @@ export class Delivery implements LateOutlet {
       spend,
       findings,
     };
-    for (const sink of [...this.#sinks, ...processState.sinks]) guard(RECORDING, () => sink.amend(addendum));
+    for (const sink of [this.#signals, ...this.#sinks, ...processState.sinks])
+      guard(RECORDING, () => sink.amend(addendum));
   }
 
   /** The reply has gone out already. Only the record waits for the store, and not for long. */

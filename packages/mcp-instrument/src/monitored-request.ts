@@ -4,7 +4,7 @@ import { Delivery } from './delivery.js';
 import { guard, reportFault } from './diagnostics.js';
 import type { InstrumentOptions } from './options.js';
 import type { Sink } from './record.js';
-import { RUNNING_CALL, runAsCall } from './running-call.js';
+import { CallContext, runAsCall } from './running-call.js';
 import { carrierOf } from './sinks/otel/parent.js';
 import type { Providers } from './sinks/otel/providers.js';
 import { RequestSignals } from './sinks/otel/request-signals.js';
@@ -35,7 +35,7 @@ export class MonitoredRequest implements Observed {
     let done: { value: T } | { error: unknown } | undefined;
     try {
       const context = this.#signals.context ?? contexts.active();
-      contexts.with(handles ? context.setValue(RUNNING_CALL, reports) : context, function mcpInstrumentInContext() {
+      contexts.with(handles ? new CallContext(context, reports) : context, function mcpInstrumentInContext() {
         try {
           done ??= { value: work() };
         } catch (error) {
@@ -61,7 +61,7 @@ export class MonitoredRequest implements Observed {
   }
 
   end(ending: Ending): void {
-    const delivery = new Delivery(this.#analyser.facts, [this.#signals, ...this.#sinks]);
+    const delivery = new Delivery(this.#analyser.facts, this.#signals, this.#sinks);
     guard('Analysing a request', () => {
       const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);
       delivery.write(record, findings);

@@ -49,6 +49,8 @@ interface ProcessState {
   readonly settling: Set<Promise<void>>;
   /** Each writes the record of a waiting request now, without the store's findings. */
   readonly unwritten: Set<() => void>;
+  /** Each does what an `exit` listener would, for a process that is about to die of a signal. */
+  readonly beforeKill: Set<() => void>;
   /** Each ends open spans and sessions, so that a last export holds them. */
   readonly beforeExit: Set<(crash?: Crash) => void>;
 }
@@ -63,5 +65,6 @@ export const processState: ProcessState = ((globalThis as { [KEY]?: ProcessState
   warned: new Set(),
   settling: new Set(),
   unwritten: new Set(),
+  beforeKill: new Set(),
   beforeExit: new Set(),
 });

@@ -1,11 +1,36 @@
 // Lets a handler tell the request that it is serving what no reply will show.
+import type { Context } from '@opentelemetry/api';
 import { guard } from './diagnostics.js';
 import { createAsyncContext } from './platform/async-context.js';
 import { processState, type RunningCall } from './process-state.js';
 import { registered } from './sinks/otel/globals.js';
 
 /** The running call's key in an OpenTelemetry context. */
-export const RUNNING_CALL = Symbol.for('@x/mcp-instrument/running-call/1');
+const RUNNING_CALL = Symbol.for('@x/mcp-instrument/running-call/1');
+
+/** A context that also holds the running call. `setValue` would copy all its values for each request. */
+export class CallContext implements Context {
+  constructor(
+    private readonly outer: Context,
+    private readonly call: RunningCall,
+  ) {}
+
+  getValue(key: symbol): unknown {
+    return key === RUNNING_CALL ? this.call : this.outer.getValue(key);
+  }
+
+  setValue(key: symbol, value: unknown): Context {
+    return this.#copy().setValue(key, value);
+  }
+
+  deleteValue(key: symbol): Context {
+    return this.#copy().deleteValue(key);
+  }
+
+  #copy(): Context {
+    return this.outer.setValue(RUNNING_CALL, this.call);
+  }
+}
 
 /** For a host with no context manager. Where there is one we use that, since a second would slow every promise. */
 export const runAsCall = <T>(call: RunningCall, work: () => T): T =>

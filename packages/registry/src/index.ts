@@ -21,3 +21,4 @@ export {
   type Store,
   type StoreClock,
 } from './store.js';
+export { sendWaitingWork } from './platform/exit.js';

@@ -1,13 +1,12 @@
-import { detach, digest } from '@x/registry';
-import { digestJson, digestWithin } from './json.js';
+import { detach, digest, sha256 } from '@x/registry';
+import { quickDigest } from './json-digest.js';
 
 const REMEMBERED_TOOLS = 64;
-const SAMPLE = { nodes: 300, chars: 2048 };
 
 /** One caller within one namespace. It makes that caller's store keys, and remembers them while it is kept. */
 export class Caller {
   readonly #identity: readonly unknown[];
-  #salt: string | undefined;
+  #salt: number | undefined;
   #ownKey: string | undefined;
   #keys: Map<string, string> | undefined;
 
@@ -39,15 +38,15 @@ export class Caller {
    * A store never holds the salt. Where that can be guessed, 12 bits are still too few to work back to a value.
    */
   digest(value: unknown): string {
-    return `#${digestJson(this.#salted(value)).slice(0, 3)}`;
+    return `#${(quickDigest(value, this.#seed(), false) >>> 20).toString(16)}`;
   }
 
   /** The same for a result, of which a large one is only sampled. One comparison can decide a loop, so it has 24 bits. */
   resultDigest(result: unknown): string {
-    return digestWithin(this.#salted(result), SAMPLE).slice(0, 6);
+    return (quickDigest(result, this.#seed(), true) >>> 8).toString(16);
   }
 
-  #salted(value: unknown): unknown {
-    return [(this.#salt ??= digest('salt', this.#identity)), value];
+  #seed(): number {
+    return (this.#salt ??= parseInt(sha256(digest('salt', this.#identity), 'hex').slice(0, 8), 16) | 0);
   }
 }

@@ -15,7 +15,7 @@ export {
   type DriftOptions,
 } from './drift/index.js';
 export { isNamed } from './drift/listing.js';
-export { digestJson } from './json.js';
+export { digestJson } from './json-digest.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {
   AuthInfo,

@@ -32,4 +32,4 @@ export interface Tracker<Finding extends FindingBase = FindingBase, Options = un
 }
 
 /** The answer of a tracker that has looked and found nothing. */
-export const NO_FINDINGS: readonly never[] = Object.freeze([]);
+export const NO_FINDINGS: readonly never[] = [];

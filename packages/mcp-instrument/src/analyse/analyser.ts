@@ -115,9 +115,9 @@ export class Analyser {
 
   #judge(ending: Ending, { tool }: ToolCall, args: unknown): Ending {
     const { config, instance } = this.#around;
-    const flagging = () => instance.flaggingToolsOf(this.#request);
+    const flagging = instance.flaggingToolsOf(this.#request);
     const call = { toolName: tool.name, arguments: args, recorded: this.reports.recorded, flagging };
-    if (ending.errorType === 'tool_error' && ending.evidence?.kind.channel === 'execution') flagging().add(tool.name);
+    if (ending.errorType === 'tool_error' && ending.evidence?.kind.channel === 'execution') flagging.add(tool.name);
     return judgeResult(ending, call, config.options);
   }
 

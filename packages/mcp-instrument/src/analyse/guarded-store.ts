@@ -1,5 +1,6 @@
-import type { Estimate, Eventually, Store } from '@x/registry';
+import { sendWaitingWork, type Estimate, type Eventually, type Store } from '@x/registry';
 import { guard, reportFault, warnOnce } from '../diagnostics.js';
+import { processState } from '../process-state.js';
 
 const guarded = new WeakMap<Store, Store>();
 
@@ -11,6 +12,7 @@ export function guardedStore(store: Store): Store {
 }
 
 function wrap(store: Store): Store {
+  processState.beforeKill.add(sendWaitingWork);
   let faulty = false;
 
   function ask<T>(operation: () => Eventually<T>, isSensible: (answer: unknown) => boolean, nothing: T): Eventually<T> {

@@ -1,5 +1,5 @@
 // Decides whether a tool's result is a failure, where `isError` is not the last word.
-import { detach, recent } from '@x/registry';
+import { detach } from '@x/registry';
 import { askHost, guard } from '../diagnostics.js';
 import { isObject, type JsonObject } from '../json.js';
 import type { InstrumentOptions } from '../options.js';
@@ -11,14 +11,15 @@ const MAX_TOOLS = 2000;
 
 /** The tools that have been seen to flag their own failures. */
 export class FlaggingTools {
-  readonly #names = recent<string, true>(MAX_TOOLS);
+  #names: Set<string> | undefined;
 
   add(name: string): void {
-    if (!this.#names.get(name)) this.#names.set(detach(name), true);
+    this.#names ??= new Set();
+    if (!this.#names.has(name) && this.#names.size < MAX_TOOLS) this.#names.add(detach(name));
   }
 
   has(name: string): boolean {
-    return this.#names.has(name);
+    return this.#names?.has(name) ?? false;
   }
 }
 
@@ -28,7 +29,7 @@ export interface JudgedCall {
   readonly arguments: unknown;
   /** What the handler gave to `recordError`, boxed. */
   readonly recorded: { readonly error: unknown } | undefined;
-  flagging(): FlaggingTools;
+  readonly flagging: FlaggingTools;
 }
 
 /** A result is fingerprinted in the same way with the flag and without it. */
@@ -63,5 +64,5 @@ function seemsToFail(result: JsonObject, call: JudgedCall): boolean {
   // The tool has handed back what it was given.
   if (line && values.some((value) => value.startsWith(line))) return false;
   // From a tool that flags its failures, such text is most likely content, as of a log file.
-  return !call.flagging().has(call.toolName);
+  return !call.flagging.has(call.toolName);
 }

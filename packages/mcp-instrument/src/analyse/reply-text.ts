@@ -63,7 +63,8 @@ const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length :
 
 /** Adds up lengths, and serialises nothing. `structuredContent` counts only where it stands in for the content. */
 export function sizeOf(result: JsonObject): ResultSize {
-  let [text, data] = [0, 0];
+  let text = 0;
+  let data = 0;
   for (const item of itemsOf(result)) {
     if (!isObject(item)) continue;
     const holder = isObject(item.resource) ? item.resource : item;

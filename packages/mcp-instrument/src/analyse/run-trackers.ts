@@ -1,7 +1,7 @@
 import { allOf, andThen, type Eventually } from '@x/registry';
 import { NO_FINDINGS, type Finding, type Found, type Tracker, type TrackerState } from '@x/trackers';
 import type { Config } from '../config.js';
-import { guard } from '../diagnostics.js';
+import { reportFault } from '../diagnostics.js';
 
 type Hook = 'onCall' | 'onLateSpend' | 'onListing';
 type Observation<Name extends Hook> = Parameters<NonNullable<Tracker[Name]>>[0];
@@ -13,11 +13,16 @@ export function runTrackers<Name extends Hook>(
   observation: Observation<Name>,
   { config, state }: { readonly config: Config; readonly state: TrackerState },
 ): Eventually<readonly Finding[]> {
-  const answers: Eventually<readonly Finding[]>[] = [];
+  let all: Eventually<readonly Finding[]> = NO_FINDINGS;
   for (const { tracker, settings } of config.trackers) {
-    const run = tracker[hook] as Run<Name> | undefined;
-    const found = run && guard('Analysing a request', () => run(observation, settings, state));
-    if (found instanceof Promise || found?.length) answers.push(found);
+    // This runs for each tracker on each call, where a closure for `guard` would show in the benchmark.
+    try {
+      const found = (tracker[hook] as Run<Name> | undefined)?.(observation, settings, state);
+      if (!found || found === NO_FINDINGS) continue;
+      all = all === NO_FINDINGS ? found : andThen(allOf([all, found]), (lists) => lists.flat());
+    } catch {
+      reportFault('Analysing a request');
+    }
   }
-  return answers.length > 1 ? andThen(allOf(answers), (lists) => lists.flat()) : (answers[0] ?? NO_FINDINGS);
+  return all;
 }

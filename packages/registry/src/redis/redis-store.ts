@@ -1,6 +1,6 @@
+import { atExit, cancelAtExit, listenForExit } from '../platform/exit.js';
 import type { Estimate, Eventually, Pool, StatePool, Step, Store } from '../store.js';
 import { driverOf, type Driver, type RedisClient } from './driver.js';
-import { atExit, cancelAtExit, listenForExit } from './exit.js';
 import { Shards } from './shards.js';
 import { States } from './states.js';
 import { Totals } from './totals.js';

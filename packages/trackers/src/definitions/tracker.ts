@@ -1,5 +1,5 @@
 import { allOf, andThen, digest } from '@x/registry';
-import { digestJson } from '../json.js';
+import { digestJson } from '../json-digest.js';
 import type { Found, Tracker } from '../tracker.js';
 import { reportOnce } from './once.js';
 import { invalidDefinitions, type DefinitionProblem } from './problems.js';

@@ -1,4 +1,4 @@
-import { digestJson } from '../json.js';
+import { digestJson } from '../json-digest.js';
 import type { Version } from './diff.js';
 
 /** The tools last seen in one view. */

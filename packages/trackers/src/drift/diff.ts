@@ -1,4 +1,4 @@
-import { digestJson } from '../json.js';
+import { digestJson } from '../json-digest.js';
 import { changeAt, MAX_PATHS, type Change, type DriftType, type Side } from './compare/change.js';
 import { compareSchemas } from './compare/schemas.js';
 import { sortedSet } from './schema/graph.js';

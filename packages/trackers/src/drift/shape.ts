@@ -1,4 +1,5 @@
-import { digestJson, isObject, isText, type JsonObject } from '../json.js';
+import { digestJson } from '../json-digest.js';
+import { isObject, isText, type JsonObject } from '../json.js';
 import { isGraph, type Graph } from './schema/graph.js';
 import { readSchema } from './schema/read.js';
 

@@ -78,13 +78,12 @@ export function repeatStep(
   const follows =
     state && last && timing[0] - last[1] <= options.windowMs && timing[1] >= last[0] && !overlap(last, timing);
   const before = follows ? state.calls : NONE;
-  const seenBefore = before.some((past) => isSameCall(call, past));
+  let seenBefore = false;
+  for (const past of before) seenBefore ||= isSameCall(call, past);
   const { toolKey, label, argumentsDigest, traceId, spanId } = call;
   const result = seenBefore ? call.resultDigest() : '';
-  const calls = [
-    { toolKey, label, argumentsDigest, traceId, spanId, result, timing },
-    ...before.slice(0, LONGEST_CYCLE - 1),
-  ];
+  const calls: PastCall[] = [{ toolKey, label, argumentsDigest, traceId, spanId, result, timing }];
+  for (const past of before) if (calls.length < LONGEST_CYCLE) calls.push(past);
   if (!seenBefore) return { state: { calls, streaks: NONE }, findings: NONE };
 
   const streaks: Streak[] = [];

@@ -21,6 +21,8 @@ const poolOf = (options: ThrashOptions): StatePool<ThrashState> => ({
   afterGap: (state) => thrashAfterGap(state, options),
 });
 
+let last: { readonly options: ThrashOptions; readonly pool: StatePool<ThrashState> } | undefined;
+
 /** Runs the thrash rule on a store. `key` is a caller's key for one tool, and `owner` is that caller's owner. */
 export function trackThrash(
   store: Store,
@@ -30,5 +32,6 @@ export function trackThrash(
   options: ThrashOptions,
   owner?: string,
 ): Eventually<readonly Loop[]> {
-  return store.step(poolOf(options), key, (state, clock) => thrashStep(state, call, now, options, clock), owner);
+  if (last?.options !== options) last = { options, pool: poolOf(options) };
+  return store.step(last.pool, key, (state, clock) => thrashStep(state, call, now, options, clock), owner);
 }

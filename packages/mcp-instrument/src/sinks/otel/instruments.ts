@@ -3,10 +3,19 @@ import { COLLECTION_HOOK, COUNTERS, DURATION_BUCKETS, HISTOGRAMS } from '@x/otel
 import type { CounterName, HistogramName, Labels } from '@x/otel-attributes';
 import { guard } from '../../diagnostics.js';
 
+/** What was added to one counter, for one set of labels, since a reader last collected. */
+export interface Series {
+  readonly name: CounterName;
+  readonly labels: Attributes;
+  amount: number;
+  /** It has something to hand over, even if that sums to zero. */
+  touched: boolean;
+}
+
 /** A tree with one level for each label value. A node holds what was counted for the path that leads to it. */
 interface Sums {
   next?: Map<unknown, Sums>;
-  series?: { readonly name: CounterName; readonly labels: Attributes; amount: number };
+  series?: Series;
 }
 
 const MAX_HELD_DURATIONS = 64;
@@ -19,8 +28,8 @@ export class Instruments {
   readonly #histograms = {} as Record<HistogramName, Histogram>;
   readonly #counters = {} as Record<CounterName, Counter>;
   readonly #durations: { readonly name: HistogramName; readonly seconds: number; readonly labels: Attributes }[] = [];
-  readonly #series: NonNullable<Sums['series']>[] = [];
-  #sums: Sums = {};
+  readonly #series: Series[] = [];
+  readonly #sums: Sums = {};
 
   constructor(meter: Meter) {
     const advice = { explicitBucketBoundaries: [...DURATION_BUCKETS] };
@@ -44,12 +53,13 @@ export class Instruments {
   }
 
   /** Each counter must always be given the same label keys, in the same order. */
-  count<Name extends CounterName>(name: Name, amount: number, labels: Labels<Name>): void {
+  count<Name extends CounterName>(name: Name, amount: number, labels: Labels<Name>): Series {
     let node = childOf(this.#sums, name);
     const values: Attributes = labels;
     for (const key in values) node = childOf(node, values[key]);
-    if (node.series) node.series.amount += amount;
-    else this.#series.push((node.series = { name, labels, amount }));
+    if (!node.series) this.#series.push((node.series = { name, labels, amount: 0, touched: false }));
+    addTo(node.series, amount);
+    return node.series;
   }
 
   #handOverDurations(): void {
@@ -57,9 +67,17 @@ export class Instruments {
   }
 
   #handOverCounts(): void {
-    this.#sums = {};
-    for (const { name, amount, labels } of this.#series.splice(0)) this.#counters[name].add(amount, labels);
+    for (const series of this.#series) {
+      const { name, amount, labels, touched } = series;
+      [series.amount, series.touched] = [0, false];
+      if (touched) this.#counters[name].add(amount, labels);
+    }
   }
+}
+
+export function addTo(series: Series, amount: number): void {
+  series.amount += amount;
+  series.touched = true;
 }
 
 function childOf(node: Sums, value: unknown): Sums {

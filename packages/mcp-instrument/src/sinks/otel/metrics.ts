@@ -1,14 +1,7 @@
 import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
-import type {
-  Addendum,
-  ConnectionFacts,
-  FailureKind,
-  RequestFacts,
-  RequestRecord,
-  SessionRecord,
-} from '../../record.js';
+import type { Addendum, ConnectionFacts, FailureKind, RequestRecord, SessionRecord } from '../../record.js';
 import type { Instruments } from './instruments.js';
-import { addConnectionLabels, namingLabels, withSide, type OperationLabels } from './labels.js';
+import { addConnectionLabels, withSide, type OperationLabels } from './labels.js';
 
 const BY_SIDE = {
   server: { duration: 'mcp.server.operation.duration', requests: 'mcp.server.requests' },
@@ -18,11 +11,6 @@ const BY_SIDE = {
 function counterOf({ channel, origin }: FailureKind) {
   if (channel === 'unflagged') return 'mcp.tool.unflagged_failures';
   return origin === 'tool_error' ? 'mcp.tool.silent_failures' : 'mcp.tool.errors';
-}
-
-/** Counts a request that a server has begun or has finished to serve. */
-export function countOpen(instruments: Instruments, request: RequestFacts, change: 1 | -1): void {
-  if (request.side === 'server') instruments.count('mcp.server.requests.active', change, namingLabels(request));
 }
 
 export function countSession(instruments: Instruments, transport: ConnectionFacts['transport'], change: 1 | -1): void {

@@ -8,9 +8,9 @@ import type { InstrumentOptions } from '../../options.js';
 import type { Addendum, RequestFacts, RequestRecord, Sink } from '../../record.js';
 import { addDetails, addSpend, exceptionAttributes, idAttributes } from './attributes.js';
 import { describeFinding, labelsOf, marksOf, type DescribedFinding } from './findings.js';
-import type { Instruments } from './instruments.js';
+import { addTo, type Instruments, type Series } from './instruments.js';
 import { namingLabels, openingLabels, operationLabels, withSide } from './labels.js';
-import { countOpen, measureRequest, measureSpend } from './metrics.js';
+import { measureRequest, measureSpend } from './metrics.js';
 import { parentageOf } from './parent.js';
 import { loggerOf, type Providers } from './providers.js';
 
@@ -31,6 +31,8 @@ export class RequestSignals implements Sink {
   readonly #opening: RequestFacts;
   readonly #instruments: Instruments | undefined;
   readonly #logger: Logger | undefined;
+  /** The count of open requests that this one is in. */
+  readonly #open: Series | undefined;
   readonly #tracer: Tracer | undefined;
   /** Only while it is recording. */
   #span: Span | undefined;
@@ -41,8 +43,9 @@ export class RequestSignals implements Sink {
     this.#tracer = providers.tracer;
     this.#instruments = enableMetrics === false ? undefined : providers.instruments;
     this.#logger = loggerProvider ? loggerOf(loggerProvider) : providers.logger;
-    if (this.#instruments) countOpen(this.#instruments, request, 1);
-    if (providers.tracer) guard(TRACER, () => this.#startSpan(providers, settings));
+    const naming = namingLabels(request);
+    if (request.side === 'server') this.#open = this.#instruments?.count('mcp.server.requests.active', 1, naming);
+    if (providers.tracer) guard(TRACER, () => this.#startSpan(providers, settings, naming));
     if (this.#logger) this.#log(EVENT_NAMES.REQUEST_STARTED, 'DEBUG', openingLabels(request), idAttributes(request));
   }
 
@@ -53,7 +56,7 @@ export class RequestSignals implements Sink {
     const { request, durationMs, failure, errorType, findings } = record;
     const labels = operationLabels(record);
     const endTime = request.startedAt + durationMs;
-    if (instruments) countOpen(instruments, this.#opening, -1);
+    if (this.#open) addTo(this.#open, -1);
     if (instruments) guard(METER, () => measureRequest(instruments, record, labels));
     const marks = findings.length > 0 ? marksOf(this.#report(findings, endTime)) : undefined;
     if (!this.#span && !this.#logger) return;
@@ -114,11 +117,11 @@ export class RequestSignals implements Sink {
     return described;
   }
 
-  #startSpan({ tracer, contexts }: Providers, { traceParent }: Settings): void {
+  #startSpan({ tracer, contexts }: Providers, { traceParent }: Settings, attributes: Attributes): void {
     const request = this.#opening;
     const { context, links } = parentageOf(request, contexts?.active() ?? ROOT_CONTEXT, traceParent);
     const kind = request.side === 'server' ? SpanKind.SERVER : SpanKind.CLIENT;
-    const options = { kind, links, attributes: namingLabels(request), startTime: request.startedAt };
+    const options = { kind, links, attributes, startTime: request.startedAt };
     const span = tracer?.startSpan(spanName(request), options, context);
     const ids = span?.spanContext();
     if (!span || !ids) return;

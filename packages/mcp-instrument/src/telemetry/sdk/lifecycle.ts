@@ -85,6 +85,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     events?.stopping();
     endOpenWork(crash);
     stopWaitingForStore();
+    if (allowKill) for (const hook of processState.beforeKill) guard('Leaving the store', hook);
     events?.ended(code, uncaught);
     drain();
     sender.block?.(Math.min(finalDeadline, performance.now() + REPEATED_SIGNAL_MS));

@@ -1,4 +1,4 @@
-import { digestJson } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
 
 /** How a tool's definition changed. */
 export type DriftType =

@@ -1,5 +1,6 @@
 // How version 0.1 read one schema. Its digests are in users' stores, so what this file computes must not change.
-import { digestJson, isObject, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isObject, isText, type JsonObject } from '../../json.js';
 import { resolve } from '../schema/expand.js';
 import { sortedSet } from '../schema/graph.js';
 import { listOf } from '../schema/keywords.js';

@@ -1,5 +1,6 @@
 // Tool definitions as version 0.1 stored them: a flat list of fields.
-import { digestJson, isArrayOf, isNumber, isObject, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isArrayOf, isNumber, isObject, isText, type JsonObject } from '../../json.js';
 import { sortedSet } from '../schema/graph.js';
 import { facetOf, type Walk } from './facet.js';
 

@@ -1,4 +1,5 @@
-import { digestJson, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isText, type JsonObject } from '../../json.js';
 import type { Budget } from './budget.js';
 import type { JsonType, Member } from './graph.js';
 

@@ -1,4 +1,5 @@
-import { digestJson, isObject, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isObject, isText, type JsonObject } from '../../json.js';
 import { giveUpIf, MAX_DEPTH, type Budget } from './budget.js';
 import { sortedSet } from './graph.js';
 import { demandsAnything, descriptionsOf, isNever, listOf, remarksOf, weightOf } from './keywords.js';

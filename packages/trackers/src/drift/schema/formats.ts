@@ -1,5 +1,6 @@
 // What `format` and `pattern` demand of a string. Libraries and their versions spell one demand in several ways.
-import { digestJson, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isText, type JsonObject } from '../../json.js';
 
 const NEVER_EMPTY: ReadonlySet<unknown> = new Set([
   ...['date', 'time', 'date-time', 'iso-time', 'iso-date-time', 'duration'],

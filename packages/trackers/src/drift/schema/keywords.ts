@@ -1,5 +1,6 @@
 // What JSON Schema's keywords mean, in every dialect that MCP servers use.
-import { digestJson, isObject, isText, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { isObject, isText, type JsonObject } from '../../json.js';
 import { giveUp } from './budget.js';
 import { formatOptions, remarkedFormat, stringChecks } from './formats.js';
 import { sortedSet, type JsonType, type Rules } from './graph.js';

@@ -1,4 +1,5 @@
-import { digestJson, type JsonObject } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
+import { type JsonObject } from '../../json.js';
 import { boundsOf } from './bounds.js';
 import { Budget, giveUpIf, MAX_DEPTH, unlessTooComplex } from './budget.js';
 import { Enums, NO_VALUES } from './enums.js';

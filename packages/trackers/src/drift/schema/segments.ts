@@ -1,5 +1,5 @@
 // The steps of a path such as `input.rows[].age`, and the other places that an object or array can hold.
-import { digestJson } from '../../json.js';
+import { digestJson } from '../../json-digest.js';
 
 /** The fields that an object does not name. */
 export const OTHER_FIELDS = '.*';

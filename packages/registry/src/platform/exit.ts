@@ -6,10 +6,13 @@ let exiting = false;
 export function listenForExit(): void {
   if (listening) return;
   listening = true;
-  process.on('exit', () => {
-    exiting = true;
-    for (const leave of busy) leave();
-  });
+  process.on('exit', sendWaitingWork);
+}
+
+/** Sends all that waits for Redis, for a process that is about to end. Dying of a signal gives no `exit` event. */
+export function sendWaitingWork(): void {
+  exiting = true;
+  for (const leave of busy) leave();
 }
 
 /** Has `leave` called when the process exits, or now if it is exiting. */
