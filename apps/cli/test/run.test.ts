@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { call } from '../../../packages/mcp-instrument/test/kit/sdks.js';
 import { serviceNameOf } from '../src/run/service-name.js';
-import { BASE_ENV, behindRun, connectTo, MAIN, node, runToEnd, SHOP } from './kit/command.js';
+import { BASE_ENV, behindRun, connectTo, launch, MAIN, node, runToEnd, SHOP } from './kit/command.js';
 import { collect, FINGERPRINT, OUTCOME, TRANSPORT_FAILURE } from './kit/exported.js';
 
 test.each([
@@ -31,6 +31,16 @@ test.each([
   expect(otel.records('traces')[0].resource['service.name']).toBe('stdio-shop');
   expect(Buffer.concat(otel.requests.map(({ body }) => body)).toString()).not.toMatch(/grüß|visa|declined/);
   expect(client.stderr).toBe('');
+});
+
+test('export over gRPC finds its optional peer', async () => {
+  const otel = await collect({ protocol: 'grpc' });
+  const run = launch(['run', '--', ...SHOP], otel.env);
+  run.send({ id: 1, method: 'ping' });
+  await run.printed(/"id":1/);
+  run.child.stdin.end();
+  await run.ended;
+  expect(otel.spans('ping')).toHaveLength(1);
 });
 
 test('the server keeps its stderr, folder, arguments and environment, less our settings', () => {

@@ -34,7 +34,7 @@ export class ExchangeTap {
     const { headers, method, url = '' } = request;
     this.#sessions = sessions;
     this.#request = request;
-    this.#session = sessions.use(headers[SESSION_HEADER]?.toString() ?? url);
+    this.#session = sessions.use(headers[SESSION_HEADER]?.toString(), url);
     this.#connection = this.#session?.connection ?? sessions.newConnection();
     if (this.#session && method === 'DELETE') this.#session.leaving = true;
     if (method !== 'POST') return;
@@ -122,7 +122,7 @@ export class ExchangeTap {
     const { method, url: path = '' } = this.#request;
     const session = this.#session;
     if (!session && id && status < 300 && method !== 'DELETE') {
-      this.#session = this.#sessions.add({ key: id, id, path, connection: this.#connection });
+      this.#session = this.#sessions.add({ id, path, namedByPath: false, connection: this.#connection });
     } else if (session && method === 'DELETE') {
       session.leaving = status < 300;
     }
@@ -135,9 +135,13 @@ export class ExchangeTap {
       endpoint: (url) => {
         if (this.#session || url.length > MAX_ENDPOINT_LENGTH) return;
         const { pathname, search, searchParams } = new URL(url, `http://proxy${this.#request.url ?? ''}`);
-        const key = pathname + search;
         const id = searchParams.get('sessionId') ?? searchParams.get('session_id') ?? crypto.randomUUID();
-        this.#session = this.#sessions.add({ key, id, path: key, connection: this.#connection });
+        this.#session = this.#sessions.add({
+          id,
+          path: pathname + search,
+          namedByPath: true,
+          connection: this.#connection,
+        });
       },
     };
   }
@@ -179,8 +183,7 @@ export class ExchangeTap {
       if (!headers[SESSION_HEADER]) this.#connection.close();
       return;
     }
-    // On the old transport, a session is one stream, and every reply comes on it.
-    const streamEnded = method === 'GET' && session.key === session.path;
+    const streamEnded = method === 'GET' && session.namedByPath;
     if (streamEnded && verdict !== cancelled) session.connection.unanswered().forEach(cutOff);
     const forgotten = method === 'POST' && this.#reply?.status === 404 && url === session.path;
     const deleted = method === 'DELETE' && session.leaving;

@@ -6,14 +6,18 @@ const MAX_SESSIONS = 10_000;
 
 /** A session that the target has accepted. */
 export interface HttpSession {
-  /** Its `Mcp-Session-Id`, or on the old HTTP+SSE transport the path that its client posts to. */
-  readonly key: string;
   readonly id: string;
+  /** Where its client posts. */
   readonly path: string;
+  /** It is of the old HTTP+SSE transport, where the path names the session and one stream carries every reply. */
+  readonly namedByPath: boolean;
   readonly connection: Connection;
   /** Its client has asked to end it. */
   leaving?: boolean;
 }
+
+/** No header can hold a line feed, so an id cannot pass for a path. */
+const keyOf = ({ id, path, namedByPath }: Omit<HttpSession, 'connection'>) => (namedByPath ? `\n${path}` : id);
 
 /** The sessions behind one proxy. Each has a connection, so that its messages meet whichever exchange carries them. */
 export class Sessions {
@@ -38,22 +42,24 @@ export class Sessions {
     this.#lastSeen.assumeServerOf(session);
   }
 
-  use(key: string): HttpSession | undefined {
+  /** The session that a request names, by its `Mcp-Session-Id` or else its path. */
+  use(id: string | undefined, path: string): HttpSession | undefined {
+    const key = keyOf({ id: id ?? '', path, namedByPath: id === undefined });
     const session = this.#byKey.get(key);
     if (session && this.#byKey.delete(key)) this.#byKey.set(key, session);
     return session;
   }
 
-  /** Gives the session, unless another has its key. */
+  /** Gives the session, unless another has its name. */
   add(session: HttpSession): HttpSession | undefined {
-    if (this.#byKey.has(session.key)) return undefined;
+    if (this.#byKey.has(keyOf(session))) return undefined;
     if (this.#byKey.size >= MAX_SESSIONS) this.end(this.#byKey.values().next().value as HttpSession);
-    this.#byKey.set(session.key, session);
+    this.#byKey.set(keyOf(session), session);
     return session;
   }
 
   end(session: HttpSession): void {
-    if (this.#byKey.get(session.key) === session) this.#byKey.delete(session.key);
+    if (this.#byKey.get(keyOf(session)) === session) this.#byKey.delete(keyOf(session));
     session.connection.close();
   }
 
