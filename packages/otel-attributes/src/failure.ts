@@ -2,7 +2,9 @@ import type { Fingerprint } from '@x/fingerprint';
 import { ATTRIBUTE_KEYS as A } from './attributes.js';
 
 /** The only attributes of a fingerprint that have few enough values to be metric labels. */
-export const METRIC_SAFE_ATTRIBUTES = Object.freeze([A.CATEGORY, A.ORIGIN] as const);
+export const METRIC_SAFE_ATTRIBUTES: readonly [typeof A.CATEGORY, typeof A.ORIGIN] & {
+  includes(key: string): boolean;
+} = Object.freeze([A.CATEGORY, A.ORIGIN] as const);
 
 type FailureKey = (typeof A)['FINGERPRINT' | 'CAUSE_FINGERPRINT' | 'SIGNATURE' | 'CATEGORY' | 'ORIGIN' | 'ERROR_CLASS'];
 

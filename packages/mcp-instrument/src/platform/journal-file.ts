@@ -66,7 +66,8 @@ export class JournalFile {
   }
 
   #schedule(): void {
-    this.#timer ??= setTimeout(() => {
+    if (this.#timer) return;
+    this.#timer = setTimeout(() => {
       this.#timer = undefined;
       // The process is still here, so it was export alone that ended.
       this.#ending = false;
