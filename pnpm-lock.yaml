@@ -123,6 +123,9 @@ importers:
       ioredis:
         specifier: 6.2.0
         version: 6.2.0
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -5,6 +5,7 @@ import { benchRedis } from './redis.js';
 import { compare } from './requests/compare.js';
 import { benchStartup } from './startup.js';
 import { benchTrackers } from './trackers.js';
+import { benchView } from './view.js';
 
 const MAIN_CASES = [
   'success',
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   redis: benchRedis,
   startup: benchStartup,
   command: benchCommand,
+  view: benchView,
 };
 
 const chosen = process.argv.slice(2).map((name) => name.trim().toLowerCase());

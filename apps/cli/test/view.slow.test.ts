@@ -1,13 +1,13 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
-import { emptyFolder } from '../../../test/kit/folders.js';
+import { emptyFolder, read, ROOT } from '../../../test/kit/folders.js';
 import { describeWith } from '../../../test/kit/programs.js';
 import { until } from '../../../test/kit/until.js';
-import { connectTo, SHOP } from './kit/command.js';
+import { BASE_ENV, connectTo, SHOP } from './kit/command.js';
 import { playIncident } from './kit/incident.js';
 import { call, journalOf, markedEntries, shown, startView } from './kit/view.js';
 
@@ -182,6 +182,28 @@ describeWith('chromium', 'the page in Chromium', () => {
     await page.getByRole('alert').getByText('Open the whole address').waitFor();
   });
 
+  test.each(["the command's tarball", "the repository's demo"])('%s shows the demo', async (source) => {
+    let args = [join(ROOT, 'apps/demo-stateless-http/dist/main.mjs'), '--view'];
+    if (source.endsWith('tarball')) {
+      const project = emptyFolder({ 'package.json': '{}' });
+      await project.run(
+        'npm',
+        'install',
+        '--prefer-offline',
+        join(ROOT, `artifacts/x-cli-${JSON.parse(read('package.json')).version}.tgz`),
+      );
+      args = [join(project.path, 'node_modules/.bin/mcp-instrument'), 'view', '--demo'];
+    }
+    const child = spawn(process.execPath, [...args, '--no-open'], { env: BASE_ENV });
+    try {
+      await page.goto(String((await once(child.stdout, 'data'))[0]));
+      await sees('invoice failed', 'wasted', 'Clients reject refund');
+    } finally {
+      child.kill();
+      await once(child, 'close');
+    }
+  });
+
   test('no token, a foreign Host and a foreign Origin get nothing', async () => {
     const { origin, token, url } = await startView(['--journal', journalOf([call()]).path]);
     expect((await page.goto(origin)).status()).toBe(401);
@@ -194,11 +216,11 @@ describeWith('chromium', 'the page in Chromium', () => {
     await once(foreign.listen(0, '127.0.0.1'), 'listening');
     try {
       await page.goto(`http://127.0.0.1:${(foreign.address() as any).port}`);
-      const read = (mode) =>
+      const fetched = (mode) =>
         page.evaluate(
           `fetch('${origin}/api/calls?token=${token}', { mode: '${mode}' }).then(() => 'read', () => 'refused')`,
         );
-      expect([await read('cors'), await read('no-cors')]).toEqual(['refused', 'refused']);
+      expect([await fetched('cors'), await fetched('no-cors')]).toEqual(['refused', 'refused']);
     } finally {
       foreign.close().closeAllConnections();
     }

@@ -150,6 +150,13 @@ test('a search reaches the whole journal, and paging reaches every call', async 
   expect([...seen]).toEqual(entries.map(({ at }) => at).reverse());
 });
 
+test('quick calls whose rounded start times disagree with their order keep their order', async () => {
+  const at = Date.now();
+  const entries = [0, 1, 0, 0, 1, -50].map((offset, n) => call({ at: at + offset, tool: String(n) }));
+  const { data } = await startView(['--journal', journalOf(entries).path]);
+  expect((await data('calls')).calls.map(({ tool }) => tool).join('')).toBe('432105');
+});
+
 test('control characters are spelled out, and such a name still finds its tool, caller and server', async () => {
   const { api } = await startView(['--journal', journalOf(markedEntries()).path]);
   const scope = { server: shown('server'), of: shown('server') };

@@ -3,7 +3,7 @@ import type { Fold } from './follower.js';
 import { finderOf, isNamed } from './printable.js';
 import { hasFailed, matcherNow, type Scope } from './totals.js';
 
-const MAX_CALLS = 200;
+const MAX_CALLS = 100;
 
 /** Which calls a list shows. */
 export interface Search {
@@ -48,6 +48,7 @@ export class LatestCalls implements Fold {
   since: number;
   #calls: Call[] = [];
   #found = 0;
+  #lastAt = -Infinity;
   readonly #scope: Scope;
   readonly #search: Search;
   readonly #hasWords: ReturnType<typeof finderOf>;
@@ -69,14 +70,18 @@ export class LatestCalls implements Fold {
   }
 
   add(entry: JournalEntry): void {
-    if (entry.type === 'definition' || entry.type === 'listing' || entry.at < this.since || !this.#finds(entry)) return;
-    if (this.#calls.push({ ...entry, id: this.#found++ }) > 4 * MAX_CALLS) this.#trim();
+    if (entry.type === 'definition' || entry.type === 'listing') return;
+    // Start times are rounded, so of two quick calls the second may seem the first. The journal's order is then right.
+    const at = entry.at < this.#lastAt && entry.at >= this.#lastAt - 1 ? this.#lastAt : entry.at;
+    this.#lastAt = at;
+    if (at < this.since || at > this.#search.until || !this.#finds(entry)) return;
+    if (this.#calls.push({ ...entry, at, id: this.#found++ }) > 4 * MAX_CALLS) this.#trim();
   }
 
   #finds(entry: RequestEntry | LateEntry): boolean {
-    const { words, of, caller, tool, fingerprint, failedOnly, until } = this.#search;
+    const { words, of, caller, tool, fingerprint, failedOnly } = this.#search;
     const request = entry.type === 'request' ? entry : undefined;
-    if (entry.at > until || !this.#inScope(entry)) return false;
+    if (!this.#inScope(entry)) return false;
     if (of !== undefined && !isNamed(entry.server, of)) return false;
     if (caller !== undefined && !isNamed(entry.callerId ?? entry.caller, caller)) return false;
     if (tool !== undefined && !isNamed(entry.tool, tool)) return false;

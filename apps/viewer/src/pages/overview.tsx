@@ -60,8 +60,8 @@ export function Overview() {
           <Stat name="Failed" note={`${failureRate(sums)} of calls`} bad={sums.failures > 0}>
             {number(sums.failures)}
           </Stat>
-          <Stat name="Spent" note={counted(sums.tokens, 'token')}>
-            {dollars(sums.usd)}
+          <Stat name="Spent" note={sums.tokens > 0 ? counted(sums.tokens, 'token') : 'none reported'}>
+            {tools.some(({ usd }) => usd !== undefined) ? dollars(sums.usd) : '–'}
           </Stat>
           <Stat name="Urgent" note={`of ${number(itemCount)} to look at`} bad={urgentCount > 0}>
             {number(urgentCount)}

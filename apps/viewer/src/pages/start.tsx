@@ -34,8 +34,8 @@ export function Start() {
     <div class="start stack">
       <Title text="The journal is empty" />
       <p>
-        Start a server through <code>run</code>, and this page fills as soon as a client uses it. Put your own server's
-        command in place of <code>{EXAMPLE.join(' ')}</code>.
+        Start a server through <code>mcp-instrument run</code>, and this page fills as soon as a client uses it. Put
+        your own server's command in place of <code>{EXAMPLE.join(' ')}</code>.
       </p>
       <Snippet
         title="In your client's configuration"
@@ -47,8 +47,8 @@ export function Start() {
         text={`instrumentMcpServer(server, { journal: ${JSON.stringify(folder)} });`}
       />
       <p class="muted">
-        For an HTTP server, use <code>mcp-instrument proxy --target URL</code>. To look around first, run{' '}
-        <code>mcp-instrument view --demo</code>.
+        For an HTTP server, use <code>mcp-instrument proxy</code> with the same <code>--journal</code>. To look around
+        first, run <code>mcp-instrument view --demo</code>.
       </p>
     </div>
   );

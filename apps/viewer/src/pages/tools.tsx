@@ -24,7 +24,7 @@ export function Tools() {
             <Note>
               {data.count > data.rows.length &&
                 `These are the ${number(data.rows.length)} most called of ${number(data.count)}. `}
-              Size is the characters of a definition. Together they are {counted(data.size, 'character')}, which a
+              Size is the length of a tool's definition. Together they have {counted(data.size, 'character')}, which a
               client puts into its model's context.
             </Note>
           </>

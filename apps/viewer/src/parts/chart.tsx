@@ -58,7 +58,7 @@ function optionsFor(latest: () => Props, onHover: (index: number | undefined) =>
   return {
     height: HEIGHT,
     ms: 1,
-    padding: [20, 24, 0, 0],
+    padding: [20, 34, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false } },
     scales: {
@@ -76,7 +76,7 @@ function optionsFor(latest: () => Props, onHover: (index: number | undefined) =>
       {
         ...common,
         size: 48,
-        space: 36,
+        space: 28,
         grid: { stroke: colour('line'), width: 1 },
         incrs: [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]),
         values: (_plot, ticks) => ticks.map((count) => count.toLocaleString('en-US', { notation: 'compact' })),

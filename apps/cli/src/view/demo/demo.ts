@@ -73,7 +73,7 @@ export class Demo {
       };
       await Promise.all([
         ...['shopper-ana', 'shopper-ben', 'shopper-chi'].map(shop),
-        n % 2 === 0
+        n % 5 < 2
           ? sometimes(`trip-${n}`, 'forecast', { city: CITIES[n % CITIES.length] ?? '' })
           : sometimes(`billing-${n}`, 'invoice', { order: String(1000 + n) }),
       ]);

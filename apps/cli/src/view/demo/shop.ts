@@ -23,7 +23,7 @@ const deployed = version === '1.5.0';
 const order = (deployed ? {} : { customer: { address: '1 Main Street' } }) as { customer: { address: string } };
 
 function fromWarehouse(text: string): string {
-  if (Math.random() < 0.06) throw new Error('connect ECONNREFUSED warehouse.internal:5432');
+  if (Math.random() < 0.025) throw new Error('connect ECONNREFUSED warehouse.internal:5432');
   return text;
 }
 
