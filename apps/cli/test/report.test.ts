@@ -83,6 +83,27 @@ describe('a journal that version 1 wrote', () => {
     );
   });
 
+  const lines = stored.split('\n');
+  const withMore = (...entries) => copy(stored + entries.map((it) => `${JSON.stringify(it)}\n`).join(''));
+  const later = (line, minutes, more?) => ({
+    ...JSON.parse(lines[line]),
+    at: 1798899000000 + minutes * 60_000,
+    ...more,
+  });
+
+  test('shows a change that is undone as a second one, but not one that goes back and forth', () => {
+    const changes = (folder) => json(folder).findings.flatMap((it) => (it.kind === 'drift' ? it.currentHash[0] : []));
+    expect(changes(withMore(later(1, 1)))).toEqual(['b', 'a']);
+    expect(changes(withMore(later(1, 1), later(4, 2), later(1, 3), later(4, 4)))).toEqual(['b']);
+  });
+
+  test('names a tool that callers give up on, and passes over a refused server/discover', () => {
+    const cancelled = [1, 2, 3].map((n) => later(2, n, { tool: 'export', outcome: 'cancelled' }));
+    const folder = withMore(...cancelled, later(5, 4, { method: 'server/discover', tool: undefined }));
+    expect(report(folder).stdout).toContain('! Callers gave up on export in 3 of 3 calls');
+    expect(json(folder).failures).toEqual(json(copy()).failures);
+  });
+
   test("shows a server's control characters as text", () => {
     const folder = copy(stored.replace(/forecast|Required|agent|1\.5\.0|location/g, '$&\\u001b[2J\\u202e'));
     const { fingerprint } = json(folder).failures[0];

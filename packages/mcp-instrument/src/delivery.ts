@@ -2,6 +2,7 @@ import type { Eventually } from '@x/registry';
 import { NO_FINDINGS, type Finding, type FindingBase } from '@x/trackers';
 import type { LateOutlet } from './analyse/tool-call.js';
 import { guard, reportFault } from './diagnostics.js';
+import { withoutHolding } from './platform/timers.js';
 import { processState } from './process-state.js';
 import type { Addendum, RequestFacts, RequestRecord, Sink, Spend } from './record.js';
 
@@ -90,7 +91,7 @@ export class Delivery implements LateOutlet {
       };
       let timer = setTimeout(() => {
         onSlow?.();
-        timer = setTimeout(release, FLUSH_WAITS_MS);
+        timer = withoutHolding(setTimeout(release, FLUSH_WAITS_MS));
       }, RECORD_WAITS_MS);
       const failed = () => {
         reportFault('options.store');

@@ -12,10 +12,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
+import { ElicitRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
-import { ask, call, connect, failed, serverWith, text, v1 } from './kit/sdks.js';
+import { ask, call, connect, failed, INFO, serverWith, text, v1 } from './kit/sdks.js';
 import { until, useTelemetry } from './kit/telemetry.js';
 import { serve, topology } from './kit/topologies.js';
 
@@ -194,3 +195,49 @@ test.each(['zebrafish', 'Okapi', 'MARK_7f3a', 'quiet harbour'])(
     ).toBeNull();
   },
 );
+
+test.each([
+  [text('{"ok":false,"note":"zebrafinch leaves tomorrow"}'), undefined],
+  [text('{"error":{"message":"Locked"},"data":"zebrafinch"}'), 'Locked'],
+  [{ content: [], structuredContent: { error: 'Locked', data: 'zebrafinch' } }, 'Locked'],
+  [text('Error: the disk is full\nzebrafinch logged in'), 'Error: the disk is full'],
+  [failed('No tmpokapis or quagg here'), 'No <*> or <*> here'],
+])('of %j it keeps only the words of the error', async (result, message) => {
+  const journal = newFolder();
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, { read: () => result }), { journal }));
+  await call(client, 'read', { a: 'okapi', b: 'quagga' });
+  await flush();
+  const [{ failure }] = callsIn(journal);
+  expect([failure.fingerprint, failure.message || undefined]).toEqual([expect.any(String), message]);
+});
+
+test("a user's answer to an elicitation does not reach it through an error", async () => {
+  const journal = newFolder();
+  const requestedSchema = { type: 'object', properties: { pet: { type: 'string' } } };
+  async function find() {
+    const { content } = await server.server.elicitInput({ message: 'Which?', requestedSchema });
+    return failed(`no record for ${content.pet} here`);
+  }
+  const server = instrumentMcpServer(serverWith(v1, { find }), { journal });
+  const client = new v1.Client(INFO, { capabilities: { elicitation: {} } });
+  client.setRequestHandler(ElicitRequestSchema, () => ({ action: 'accept', content: { pet: 'zebrafinch' } }));
+  await call(await connect(v1, server, client), 'find');
+  await flush();
+  expect(callsIn(journal)[0].failure.message).toBe('no record for <*> here');
+});
+
+test('pages are put together, and a server keeps a name with punctuation in it', async () => {
+  const journal = newFolder();
+  const server = new v1.McpServer({ name: "Bob's Notes & Tides", version: '1' }, { capabilities: { tools: {} } });
+  server.server.setRequestHandler(ListToolsRequestSchema, ({ params }) => ({
+    tools: [{ name: params.cursor ?? 'a', inputSchema: { type: 'object' } }],
+    nextCursor: params.cursor ? undefined : 'b',
+  }));
+  const client = await connect(v1, instrumentMcpServer(server, { journal }));
+  for (const params of [{}, { cursor: 'b' }]) await ask(client, 'tools/list', params);
+  await flush();
+  expect(entriesIn(journal).filter(({ type }) => type === 'listing')).toMatchObject([
+    { server: "Bob's Notes & Tides", complete: false, tools: { length: 1 } },
+    { complete: true, tools: { length: 2 } },
+  ]);
+});

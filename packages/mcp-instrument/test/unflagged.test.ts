@@ -102,6 +102,14 @@ test('a tool that flags its failures, or hands back its argument, gets the benef
   expect(await channels()).toEqual(['unflagged', 'execution', undefined, undefined]);
 });
 
+test('a failure that the SDK flagged, or an argument in JSON, does not end the guess', async () => {
+  const results = [() => Promise.reject(new TypeError('Broken')), () => text('Error: database is locked')];
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, { read: () => results.shift()() })));
+  while (results.length > 0) await call(client, 'read');
+  await callAll([text('{\n  "error": "locked"\n}')], {}, { filter: '{\n  "a": 1\n}' });
+  expect(await channels()).toEqual(['execution', 'unflagged', 'unflagged']);
+});
+
 test('isFailure has the last word, and unflaggedFailures: false stops the guess', async () => {
   const isFailure = jest.fn(
     ({ content }) => ({ 'Sold out': true, 'Error: fine': false, Expected: false })[content[0].text],

@@ -35,15 +35,15 @@ export class Caller {
 
   /**
    * Tells whether this caller's arguments are the same as before, in any key order, and is safe to store.
-   * A store never holds the salt. Where that can be guessed, 12 bits are still too few to work back to a value.
+   * It is salted, and so short that countless values share each digest, so it gives none of them away.
    */
   digest(value: unknown): string {
     return `#${(quickDigest(value, this.#seed(), false) >>> 20).toString(16)}`;
   }
 
-  /** The same for a result, of which a large one is only sampled. One comparison can decide a loop, so it has 24 bits. */
-  resultDigest(result: unknown): string {
-    return (quickDigest(result, this.#seed(), true) >>> 8).toString(16);
+  /** The same for a result. One comparison can decide a loop, so it has 24 bits. */
+  resultDigest(result: unknown, sampled: boolean): string {
+    return (quickDigest(result, this.#seed(), sampled) >>> 8).toString(16);
   }
 
   #seed(): number {

@@ -54,5 +54,5 @@ test('loops are detected where a search of the whole history finds them', () => 
 });
 
 test('a result is looked at only where its call was made just before', () => {
-  expect([run([...'abcdefabcdef']).looks, run([...'abca']).looks]).toEqual([0, 1]);
+  expect([run([...'abcdefabcdef']).looks, run([...'abca']).looks]).toEqual([0, 2]);
 });

@@ -70,9 +70,13 @@ export class ToolHistory {
         const definition = this.definitions.get(is ?? '');
         if (definition && is) tools.set(id, { server, hash: is, definition, era, at });
         else if (was) tools.delete(id);
-        // During a rolling deploy a tool goes back and forth, and that is one change.
-        const change = JSON.stringify([server, name, [was, is].sort()]);
-        if (!before || was === is || (!was && !before.complete) || changes.has(change)) continue;
+        if (!before || was === is || (!was && !before.complete)) continue;
+        // During a rolling deploy a tool goes back and forth. That is one change, and a second only if it stays undone.
+        const pair = JSON.stringify([server, name, [was, is].sort()]);
+        const first = changes.get(pair);
+        const change = first ? `${pair} undone` : pair;
+        if (first && first.currentHash === is) changes.delete(change);
+        if (first && (first.currentHash === is || changes.has(change))) continue;
         const drift = compareDefinitions(this.definitions.get(was ?? ''), definition);
         const hashesGiven = { previousHash: was, currentHash: is };
         if (drift)

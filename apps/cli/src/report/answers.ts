@@ -55,12 +55,13 @@ const seenOf = ({ count, firstAt, lastAt, firstVersion, versions, clients, calle
   moreCallers: callers.overflowed,
 });
 
-const toolAnswer = ({ server, name, calls, failures, suspected, tokens, usd, durations }: ToolTotals) => ({
+const toolAnswer = ({ server, name, calls, failures, suspected, cancelled, tokens, usd, durations }: ToolTotals) => ({
   server,
   name,
   calls,
   failures,
   suspected,
+  cancelled: cancelled && seenOf(cancelled),
   p50Ms: durations.percentile(0.5),
   p95Ms: durations.percentile(0.95),
   tokens,

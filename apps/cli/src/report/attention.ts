@@ -1,6 +1,6 @@
 // Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
 import { dollars, FINDINGS, joined } from '@x/mcp-instrument/internal';
-import type { Answers, FailureAnswer, FindingAnswer, Seen } from './answers.js';
+import type { Answers, FailureAnswer, FindingAnswer, Seen, ToolAnswer } from './answers.js';
 
 /** One thing that needs attention. Its texts may hold anything that a server or client sent. */
 export interface Item {
@@ -143,6 +143,22 @@ function findingItem(finding: FindingAnswer, clock: Clock): Item {
   };
 }
 
+/** A cancellation is no failure, but a tool that callers often give up on is too slow for them. */
+function cancellationItems({ server, name, calls, cancelled }: ToolAnswer, clock: Clock): Item[] {
+  if (!cancelled || cancelled.count < 3 || cancelled.count / calls < 0.2) return [];
+  const item = {
+    urgent: cancelled.count / calls >= 0.5,
+    server,
+    tool: name,
+    title: `Callers gave up on ${name} in ${cancelled.count.toLocaleString('en-US')} of ${counted(calls, 'call')}`,
+    details: [when(cancelled, undefined, clock), who(cancelled)].filter((it) => it !== undefined),
+    advice: BY_CATEGORY.timeout,
+    seen: cancelled,
+    weight: cancelled.count,
+  };
+  return [item];
+}
+
 /** Only this many of the most frequent failures are weighed, since no screen shows more. */
 const MAX_FAILURES = 200;
 
@@ -153,6 +169,7 @@ export function attentionOf(answers: Answers, clock: Clock): Item[] {
   const items = [
     ...failures.map((it) => failureItem(it, answers, clock)),
     ...alone.map((it) => findingItem(it, clock)),
+    ...answers.tools.flatMap((it) => cancellationItems(it, clock)),
   ];
   return items.sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.weight - a.weight);
 }

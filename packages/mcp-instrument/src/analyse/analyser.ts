@@ -109,7 +109,8 @@ export class Analyser {
     }
     if (task) return { record, findings: this.#accountForTask(record, task, ending, outlet) };
     const listing = result && listingOf(config, request, ending, names);
-    if (listing && config.journal) record.listing = guard('Reading a listing', () => listingFacts(listing, config));
+    if (listing && config.journal)
+      record.listing = guard('Reading a listing', () => listingFacts(listing, config, request.serverName));
     return { record, findings: listing ? runTrackers('onListing', listing, this.#around) : NO_FINDINGS };
   }
 
@@ -117,7 +118,6 @@ export class Analyser {
     const { config, instance } = this.#around;
     const flagging = instance.flaggingToolsOf(this.#request);
     const call = { toolName: tool.name, arguments: args, recorded: this.reports.recorded, flagging };
-    if (ending.errorType === 'tool_error' && ending.evidence?.kind.channel === 'execution') flagging.add(tool.name);
     return judgeResult(ending, call, config.options);
   }
 
@@ -179,6 +179,8 @@ export class Analyser {
   #account(record: Draft, call: ToolCall, ending: Ending, stage: CallEnd['stage'], outlet: LateOutlet) {
     const { outcome, result, evidence, endedAt } = ending;
     const { failure } = record;
+    // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
+    if (failure?.kind === FAILURES.returned && result?.isError) this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
     const cost = call.costBy(result, outlet);
     const size = result && outcome !== 'pending' ? sizeOf(result) : undefined;
     record.tool = call.tool.label;

@@ -16,8 +16,8 @@ const PLAIN_WORDS = new Set(
   ),
 );
 
-/** All the text in a request's arguments, `_meta`, headers and credentials, in lower case. Past 1 MB there is none. */
-export function broughtText({ params, headers, authInfo }: WireRequest): string | undefined {
+/** All the text in a request's arguments, `_meta`, headers, credentials and answers, in lower case. Past 1 MB there is none. */
+export function broughtText({ params, headers, authInfo, session }: WireRequest): string | undefined {
   const { name: _target, _meta: meta, ...rest } = params;
   const ownHeaders = Object.entries(headers?.all() ?? {}).filter(([name]) => !STANDARD_HEADER.test(name));
   const ownMeta = Object.entries(meta ?? {}).filter(([key]) => !key.startsWith('io.modelcontextprotocol/'));
@@ -25,7 +25,7 @@ export function broughtText({ params, headers, authInfo }: WireRequest): string 
     ...Object.values(rest),
     ...[...ownHeaders, ...ownMeta].map(([, value]) => value as unknown),
   ];
-  queue.push(authInfo?.token, authInfo?.clientId, ...Object.values(authInfo?.extra ?? {}));
+  queue.push(...session.answers, authInfo?.token, authInfo?.clientId, ...Object.values(authInfo?.extra ?? {}));
   let text = '';
   for (const value of queue) {
     if (typeof value === 'string' || typeof value === 'number') text += ` ${value}`;
@@ -42,13 +42,17 @@ export function broughtText({ params, headers, authInfo }: WireRequest): string 
 /** Masks each word of a message that is in `brought`, or that holds one of its longer words. Argument names in `keep` stay. */
 export function withoutBrought(message: string, brought: string, keep: readonly string[] = []): string {
   const kept = new Set(keep.flatMap((path) => path.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
+  const lower = message.toLowerCase();
+  const within = [...new Set(brought.match(/\S{5,}/g))].filter(
+    (it) => lower.includes(it) && !kept.has(it) && !PLAIN_WORDS.has(it),
+  );
   const isBrought = (word: string) => {
     if (word.length < 3 || kept.has(word) || PLAIN_WORDS.has(word)) return false;
     if (word.length === 3) return !/^(?:the|not|for|and|was|has|are|can)$/.test(word) && brought.includes(` ${word} `);
-    if (word.length < 6) return brought.includes(` ${word} `);
+    if (word.length === 4) return brought.includes(` ${word} `);
     // A long word may be a value that was cut, or that was joined to something else.
-    const pieces = word.length < 12 ? [word] : [word.slice(0, 8), word.slice(-8)];
-    return pieces.some((piece) => brought.includes(piece));
+    const pieces = word.length < 12 ? [word.length === 5 ? ` ${word}` : word] : [word.slice(0, 8), word.slice(-8)];
+    return pieces.some((piece) => brought.includes(piece)) || within.some((it) => word.includes(it));
   };
   return message
     .replace(/[\p{L}\p{N}]+/gu, (word) => (isBrought(word.toLowerCase()) ? MASK : word))

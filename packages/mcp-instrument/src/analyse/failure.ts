@@ -4,10 +4,11 @@ import type { Config } from '../config.js';
 import { guard } from '../diagnostics.js';
 import type { Failure } from '../record.js';
 import type { Ending, Evidence } from '../tap/wire/exchange.js';
+import { FAILURES } from '../tap/wire/failure-kinds.js';
 import { asBadArguments, brokenArguments, validationPaths, type CalledTool } from './arguments/at-fault.js';
 import { withoutBrought } from './brought-words.js';
 import { exceptionOf, keepable } from './content.js';
-import { isOpaque } from './reply-text.js';
+import { isOpaque, statedError } from './reply-text.js';
 
 // Whatever words a schema's message uses ("timeout must be a number"), bad arguments are a validation failure.
 const VALIDATION: Classifier = { name: 'validation', match: () => true };
@@ -38,10 +39,14 @@ export function describeFailure(given: Evidence, ending: Ending, asked: Asked, c
   const recordsText = (config.options.errorRecording ?? 'type') !== 'type';
   const paths = refused && call ? guard(CHECKING, () => validationPaths(evidence, broken, call)) : undefined;
   const { brought } = asked;
-  const masked =
-    fingerprint && brought !== undefined
-      ? withoutBrought(fingerprint.inputs.normalizedMessage, brought, paths)
-      : undefined;
+  let masked: string | undefined;
+  if (fingerprint && brought !== undefined) {
+    const stated =
+      kind === FAILURES.unflagged
+        ? computeFingerprint(statedError(value), { arguments: asked.arguments })
+        : fingerprint;
+    masked = withoutBrought(stated.inputs.normalizedMessage, brought, paths);
+  }
   return {
     kind,
     maskedMessage: masked && keepable(masked, config.options),

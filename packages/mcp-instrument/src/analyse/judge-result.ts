@@ -59,7 +59,8 @@ export function judgeResult(ending: Ending, call: JudgedCall, options: Instrumen
 
 function seemsToFail(result: JsonObject, call: JudgedCall): boolean {
   if (!readsAsError(result)) return false;
-  const line = firstTextOf(result)?.slice(0, 200).split('\n', 1)[0] ?? '';
+  // The opening of JSON tells nothing apart, so it is read on to the end of the next line.
+  const line = /^[\s{[]*.*/.exec(firstTextOf(result)?.slice(0, 200) ?? '')?.[0];
   const values = Object.values(isObject(call.arguments) ? call.arguments : {}).filter((it) => typeof it === 'string');
   // The tool has handed back what it was given.
   if (line && values.some((value) => value.startsWith(line))) return false;

@@ -38,16 +38,31 @@ export function listingOf(
 
 const MAX_JOURNALED_TOOLS = 2000;
 
-/** A listing as the record holds it. */
-export function listingFacts(listing: ListingObservation, { options: { schemaDrift } }: Config): Listing | undefined {
+/** The pages that a session has been given so far, and the cursor that leads on. */
+const pagesSoFar = new WeakMap<object, { readonly cursor: unknown; readonly tools: readonly unknown[] }>();
+
+/** A listing as the record holds it. A later page comes with those before it. */
+export function listingFacts(
+  listing: ListingObservation,
+  { options: { schemaDrift } }: Config,
+  serverName: string | undefined,
+): Listing | undefined {
   const { viewer, cursor, nextCursor, session } = listing;
   const scope = typeof schemaDrift === 'object' ? schemaDrift.scope : undefined;
   const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
   if (tenant === undefined) return undefined;
-  const tools = listing.tools.slice(0, MAX_JOURNALED_TOOLS).flatMap((definition) => {
+  const before = pagesSoFar.get(session);
+  const isFirst = (cursor ?? undefined) === undefined;
+  const earlier = isFirst ? [] : before?.cursor === cursor ? before?.tools : undefined;
+  const listed = [...(earlier ?? []), ...listing.tools];
+  const fromStart = earlier !== undefined && listed.length <= MAX_JOURNALED_TOOLS;
+  const isLast = (nextCursor ?? undefined) === undefined;
+  if (fromStart && !isLast) pagesSoFar.set(session, { cursor: nextCursor, tools: listed });
+  else pagesSoFar.delete(session);
+  const tools = listed.slice(0, MAX_JOURNALED_TOOLS).flatMap((definition) => {
     const hash = definitionHash(definition);
     return hash ? [{ hash, definition: definition as JsonObject }] : [];
   });
-  const isWhole = (cursor ?? nextCursor ?? undefined) === undefined && listing.tools.length <= MAX_JOURNALED_TOOLS;
-  return { view: digest(viewOf(viewer, tenant)), era: viewer.era, complete: isWhole && !session.hasCalledTool, tools };
+  const complete = fromStart && isLast && !session.hasCalledTool;
+  return { view: digest(viewOf(viewer, tenant), serverName), era: viewer.era, complete, tools };
 }

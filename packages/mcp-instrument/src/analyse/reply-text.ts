@@ -5,6 +5,7 @@ import type { Ending } from '../tap/wire/exchange.js';
 const MAX_CHARS = 4000;
 const MAX_ITEMS = 20;
 const MAX_NODES = 10_000;
+const SHORT_TEXT = 1000;
 const NO_ITEMS: readonly unknown[] = [];
 
 export const itemsOf = ({ content }: JsonObject): readonly unknown[] => (Array.isArray(content) ? content : NO_ITEMS);
@@ -23,6 +24,30 @@ export function wordsIn(value: unknown): string {
     if (text.length >= MAX_CHARS) break;
   }
   return text;
+}
+
+function errorMember(data: unknown, depth = 0): string {
+  if (typeof data === 'string') return data.slice(0, MAX_CHARS);
+  if (typeof data !== 'object' || data === null || depth > 3) return '';
+  if (Array.isArray(data)) return errorMember(data[0], depth + 1);
+  const members = Object.entries(data).filter(([key]) =>
+    /^(?:err(?:ors?)?|(?:error_?)?(?:message|msg)|detail)$/i.test(key),
+  );
+  return members
+    .map(([, value]) => errorMember(value, depth + 1))
+    .filter(Boolean)
+    .join(': ');
+}
+
+/** The part of a suspected result that states the error: its first line, or its JSON's error. The rest is content. */
+export function statedError(result: unknown): string {
+  const text = wordsIn(result).trim();
+  if (text && !/^[{[`]/.test(text)) return text.split('\n', 1)[0] ?? '';
+  try {
+    return errorMember(text ? JSON.parse(text) : (result as JsonObject).structuredContent);
+  } catch {
+    return /^\[[a-z ]+\].*/i.exec(text)?.[0] ?? '';
+  }
 }
 
 const WRAPPER = /^(?:\s|error:|mcp error -?\d+:|error (?:executing|calling) tool \S+|tool \S+ execution failed:?)+/i;
@@ -61,7 +86,7 @@ export interface ResultSize {
 
 const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length : 0);
 
-/** Adds up lengths, and serialises nothing. `structuredContent` counts only where it stands in for the content. */
+/** Adds up lengths, and serialises nothing. `structuredContent` counts only where the content is too short to repeat it. */
 export function sizeOf(result: JsonObject): ResultSize {
   let text = 0;
   let data = 0;
@@ -71,7 +96,8 @@ export function sizeOf(result: JsonObject): ResultSize {
     text += lengthOf(holder.text);
     data += lengthOf(holder.data ?? holder.blob);
   }
-  if (text + data === 0 && result.structuredContent !== undefined) text = structuredSize(result.structuredContent);
+  if (text < SHORT_TEXT && result.structuredContent !== undefined)
+    text = Math.max(text, structuredSize(result.structuredContent));
   return { text, all: text + data };
 }
 

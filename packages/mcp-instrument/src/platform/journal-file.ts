@@ -69,7 +69,7 @@ export class JournalFile {
     if (this.#timer) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      // The process is still here, so it was export alone that ended.
+      // Shutting export down also runs the exit hooks. If the process lives on, writing goes back to batches.
       this.#ending = false;
       this.#writeSoon();
     }, WRITE_EVERY_MS).unref();

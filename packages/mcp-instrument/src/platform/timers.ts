@@ -6,3 +6,6 @@ export function inBackground(delayMs: number, work: () => void): () => void {
   const timer = setTimeout(work, delayMs).unref();
   return () => clearTimeout(timer);
 }
+
+/** Lets the process end before this timer is due. */
+export const withoutHolding = (timer: NodeJS.Timeout): NodeJS.Timeout => timer.unref();

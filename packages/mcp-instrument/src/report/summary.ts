@@ -10,6 +10,8 @@ export interface ToolTotals {
   /** Those that only read as failures are among them, and are counted again in `suspected`. */
   failures: number;
   suspected: number;
+  /** The calls that their callers gave up on. */
+  cancelled?: Occurrences;
   tokens: number;
   /** Absent if no call had a price. */
   usd?: number;
@@ -84,7 +86,9 @@ export class Summary {
     if (entry.type === 'late') return;
     this.requests++;
     if (tool) countCall(tool, entry);
-    if (entry.failure?.fingerprint) this.#addFailure(entry, entry.failure, entry.failure.fingerprint);
+    // Refusing `server/discover` is how a server tells a client to use the older handshake.
+    if (entry.failure?.fingerprint && entry.method !== 'server/discover')
+      this.#addFailure(entry, entry.failure, entry.failure.fingerprint);
   }
 
   #totalsOf(server: string, name: string): ToolTotals {
@@ -162,10 +166,12 @@ export class Summary {
 }
 
 /** A poll of a task is no call, but it brings the failure of the call that started the task. */
-function countCall(tool: ToolTotals, { method, ms, outcome, failure, version, at }: RequestEntry): void {
+function countCall(tool: ToolTotals, entry: RequestEntry): void {
+  const { method, ms, outcome, failure, version, at } = entry;
   if (method === 'tools/call') {
     tool.calls++;
     tool.durations.add(ms);
+    if (outcome === 'cancelled') (tool.cancelled ??= new Occurrences()).add(entry);
   }
   if (failure ? !failure.countedBefore : outcome === 'error') tool.failures++;
   if (failure?.channel === 'unflagged') tool.suspected++;

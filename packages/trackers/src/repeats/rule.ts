@@ -12,7 +12,7 @@ export interface MadeCall {
   readonly argumentsDigest: string;
   readonly succeeded: boolean;
   /** A digest of the result. It is asked for only if the same call was made just before. */
-  resultDigest(): string;
+  resultDigest(sampled: boolean): string;
   readonly tokens: number;
   readonly costUsd: number;
   readonly traceId: string;
@@ -20,7 +20,7 @@ export interface MadeCall {
 }
 
 interface PastCall extends Pick<MadeCall, 'toolKey' | 'label' | 'argumentsDigest' | 'traceId' | 'spanId'> {
-  /** Empty if the result was not looked at. */
+  /** The digests of a sample and of the whole, each with a dot after it, as far as they were taken. */
   readonly result: string;
   readonly timing: Timing;
 }
@@ -66,6 +66,20 @@ type Call = Pick<MadeCall, 'toolKey' | 'argumentsDigest'>;
 const isSameCall = (a: Call, b: Call | undefined) =>
   a.toolKey === b?.toolKey && a.argumentsDigest === b.argumentsDigest;
 
+const mayBeSame = (a: string, b: string) => a.startsWith(b) || b.startsWith(a);
+
+/** How many calls a streak has beyond those that make it a loop. It is negative until then. */
+const overLimit = ({ period, repeats }: Streak, options: ThrashOptions) =>
+  repeats + period - period * (period === 1 ? options.repeatThreshold : CYCLE_ROUNDS);
+
+/** A sample is enough to tell most results apart. Only the way to a new loop is worth reading a whole result for. */
+function resultOf(call: MadeCall, { calls, streaks }: History, options: ThrashOptions): string {
+  const sample = `${call.resultDigest(true)}.`;
+  if (streaks.some((streak) => overLimit(streak, options) >= 0)) return sample;
+  const seemsRepeated = calls.some((past) => isSameCall(call, past) && mayBeSame(past.result, sample));
+  return seemsRepeated ? `${sample}${call.resultDigest(false)}.` : sample;
+}
+
 /** Adds a call to its caller's history. */
 export function repeatStep(
   state: History | undefined,
@@ -81,7 +95,7 @@ export function repeatStep(
   let seenBefore = false;
   for (const past of before) seenBefore ||= isSameCall(call, past);
   const { toolKey, label, argumentsDigest, traceId, spanId } = call;
-  const result = seenBefore ? call.resultDigest() : '';
+  const result = state && seenBefore ? resultOf(call, state, options) : '';
   const calls: PastCall[] = [{ toolKey, label, argumentsDigest, traceId, spanId, result, timing }];
   for (const past of before) if (calls.length < LONGEST_CYCLE) calls.push(past);
   if (!seenBefore) return { state: { calls, streaks: NONE }, findings: NONE };
@@ -89,7 +103,7 @@ export function repeatStep(
   const streaks: Streak[] = [];
   for (const [at, past] of before.entries()) {
     const period = at + 1;
-    if (!isSameCall(call, past) || (past.result !== '' && past.result !== result)) continue;
+    if (!isSameCall(call, past) || !mayBeSame(past.result, result)) continue;
     // The same failure again and again is a retry loop, which has a rule of its own.
     if (period === 1 ? !call.succeeded : hasShorterPeriod(calls.slice(0, period))) continue;
     const streak = state?.streaks.find((it) => it.period === period);
@@ -119,7 +133,7 @@ const hasShorterPeriod = (round: readonly Call[]): boolean =>
 function circleOf(streak: Streak, calls: readonly PastCall[], now: number, options: ThrashOptions): Circle[] {
   const { period } = streak;
   const length = streak.repeats + period;
-  const past = length - period * (period === 1 ? options.repeatThreshold : CYCLE_ROUNDS);
+  const past = overLimit(streak, options);
   if (past < 0) return [];
   const due = past % (period * options.reEmitAfter) === 0;
   const circle: Circle = {

@@ -13,19 +13,22 @@ export interface RepeatSettings {
   readonly pool: StatePool<History>;
 }
 
+const NO_WASTE = { tokens: 0, costUsd: 0 };
 const FORGET = { state: undefined, findings: NO_FINDINGS };
 
 function madeCall(call: CallObservation, caller: Caller): MadeCall {
   const { tool, argumentsDigest, failure, outcome, result, traceId, spanId } = call;
-  const { tokens, costUsd } = wasteOf(call);
+  // What a failure wastes is counted by the rule for retries.
+  const { tokens, costUsd } = failure ? NO_WASTE : wasteOf(call);
   return {
     toolKey: caller.key(tool.name),
     label: tool.label,
     argumentsDigest,
     succeeded: outcome === 'success' && !call.channel,
     // `_meta` is left out, since token counts and timings differ between calls that give the same answer.
-    resultDigest: () =>
-      failure?.fingerprint ?? (result ? caller.resultDigest([result.content, result.structuredContent]) : outcome),
+    resultDigest: (sampled) =>
+      failure?.fingerprint ??
+      (result ? caller.resultDigest([result.content, result.structuredContent], sampled) : outcome),
     tokens,
     costUsd,
     traceId,

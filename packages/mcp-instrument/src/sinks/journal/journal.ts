@@ -17,7 +17,7 @@ export class Journal {
   readonly #file: JournalFile;
   /** The lines that were written, by hash and by view. A new file starts with them. */
   readonly #definitions = recent<string, string>(MAX_KEPT_CHARS);
-  readonly #listings = recent<string, { readonly hashes: string; readonly line: string }>(MAX_VIEWS);
+  readonly #listings = recent<string, Readonly<{ hashes: string; complete: boolean; line: string }>>(MAX_VIEWS);
 
   constructor(folder: string) {
     this.#file = new JournalFile(folder, () =>
@@ -32,7 +32,8 @@ export class Journal {
   addListing({ v, at, server, version, side }: RequestEntry, { view, era, complete, tools }: Listing): void {
     const hashes = tools.map(({ hash }) => hash);
     const [key, all] = [`${side ?? ''} ${view} ${server}`, hashes.join()];
-    if (this.#listings.get(key)?.hashes === all) return;
+    const last = this.#listings.get(key);
+    if (last?.hashes === all && (last.complete || !complete)) return;
     for (const { hash, definition } of tools) {
       if (this.#definitions.get(hash)) continue;
       const line = definitionLine({ v, type: 'definition', at, server, version, side, hash, definition });
@@ -41,7 +42,7 @@ export class Journal {
     }
     const entry: JournalEntry = { v, type: 'listing', at, server, version, side, view, era, complete, tools: hashes };
     const line = JSON.stringify(entry);
-    this.#listings.set(key, { hashes: all, line });
+    this.#listings.set(key, { hashes: all, complete, line });
     this.#file.append(line);
   }
 }

@@ -39,7 +39,7 @@ export const rejected = (error: unknown, { endedAt, result }: Ending): Ending =>
 function httpStatusOf(error: unknown): number | undefined {
   if (!isObject(error)) return undefined;
   const inText = typeof error.message === 'string' && /^[^:]{0,80}\(HTTP (\d{3})\)/.exec(error.message)?.[1];
-  const className = (error as object).constructor.name;
+  const className = (error.constructor as { name?: string } | undefined)?.name ?? '';
   const candidates = [error.status, error.statusCode, error.code, Number(inText), STATUS_BY_CLASS.get(className)];
   return candidates.find((it): it is number => Number.isInteger(it) && Number(it) >= 300 && Number(it) < 600);
 }

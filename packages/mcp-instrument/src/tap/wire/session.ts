@@ -7,6 +7,8 @@ const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
 const CLIENT_KEY = 'io.modelcontextprotocol/clientInfo';
 const SERVER_KEY = 'io.modelcontextprotocol/serverInfo';
+const MAX_ANSWERS = 8;
+const NO_ANSWERS: readonly unknown[] = [];
 
 /** The headers of the HTTP request that carried a message. */
 export interface HttpHeaders {
@@ -29,7 +31,7 @@ export interface Insider {
 }
 
 const wellFormed = (text: unknown) =>
-  typeof text === 'string' && text.length <= 64 && /^[\p{L}\p{N} _.,:/@+()-]+$/u.test(text) ? detach(text) : undefined;
+  typeof text === 'string' && text.length <= 64 && /^[^\p{C}\p{Zl}\p{Zp}<>"]+$/u.test(text) ? detach(text) : undefined;
 
 /** Reads the name and version that one end gives itself. They rarely change, so the last answer is kept. */
 class SoftwareReader {
@@ -56,6 +58,8 @@ const [clients, servers] = [new SoftwareReader(), new SoftwareReader()];
 export class Session {
   /** From then on, a listing may show tools that this session has switched on or off. */
   hasCalledTool = false;
+  /** A user's last answers to elicitations, which the journal must not keep where an error repeats them. */
+  answers: readonly unknown[] = NO_ANSWERS;
   #agreedVersion: string | undefined;
   #serverInfo: unknown;
   #clientInfo: unknown;
@@ -109,6 +113,7 @@ export class Session {
       this.#clientInfo = params.clientInfo;
       server = serverInfo;
     }
+    if (method === 'elicitation/create') this.answers = [result.content, ...this.answers].slice(0, MAX_ANSWERS);
     if (isObject(server)) this.#serverInfo = server;
   }
 }
