@@ -3,79 +3,134 @@ import { isObject, type JsonObject } from '../json.js';
 import { itemsOf } from './reply-text.js';
 
 const HEAD_CHARS = 1024;
+/** A longer text is more often a document, so it needs one of the clearest openings. */
+const SHORT_CHARS = 400;
+
+/** First words that make an error the topic: of a commit, a piece of code or a statistic. */
+const TOPIC = String.raw`(?:no|last|previous|common|trial|(?:fix|add)(?:e[sd])?|handle|found|created|class|except|catch|standard|mean|median|average|root|relative|margin)\b`;
+/** What follows a label in a table of results, as in "Test error: 0.02, R2: 0.9" or "Failed: 0 passed: 12". */
+const FIGURE = String.raw`[\s*]{0,4}(?![45]\d\d\b(?![.%]))(?:(?:none|null|false)\b|[±~]?(?:\d{0,9}\.\d{1,20}(?:e-?\d{1,3})?%? ?[,;(|±]|[\d.]{1,20}(?:e-?\d{1,3})?%?\s{0,4}(?:$|\n)))`;
+const COUNT = String.raw` {0,4}(?![45]\d\d\b)(?:none\b|\d{1,9} {0,4}(?:$|[,;|/\r\n]|(?:of|out of|passed)\b|[a-z]{1,20}: ?\d))`;
 
 /** How a sentence that reports an error starts. A sentence that only mentions one starts in some other way. */
 const OPENINGS = [
-  // "Error: …", "Database error: …" and "KeyError: …", but not "Last error: …" or "Standard error: 0.3".
-  String.raw`(?!(?:no|last|previous)\b)(?:[a-z][\w.-]{0,30} ){0,3}[\w.]{0,60}(?:error|exception)(?: \(?\d{3}\)?)?\**(?::| -|\]|!|\r?\n)(?![\s*]{0,4}(?:[\d.]+%?\s*(?:$|\n)|none\b|null\b|false\b))`,
+  // "Error: …", "Database error: …" and "KeyError: …".
+  String.raw`(?!${TOPIC})(?:[a-z][\w.-]{0,30} ){0,3}[\w.]{0,60}(?:error|exception)(?: \(?\d{3}\)?)?\*{0,2}(?::| -|\]|!)(?!${FIGURE})`,
+  // A line of its own. With other words it is a title, unless a mark says otherwise.
+  String.raw`(?:(?<=[❌✗✖][ *]{0,3})(?:[a-z]{1,30} ){1,3})?(?<!^# )error\*{0,2}\r?\n(?!${FIGURE})`,
   String.raw`error (?:(?!handling|tracking|logging|reporting|monitoring)[a-z]{2,20}ing|in|on|from|while|when|during|with)\b`,
-  String.raw`(?:an? )?(?:[a-z]+ )?(?:error|exception) (?:has )?occurred|something went wrong|internal server error`,
+  String.raw`(?:an? )?(?:[a-z]{1,30} )?(?:error|exception) (?:has )?occurred|something went wrong|internal server error`,
   String.raw`(?:failed|unable) to |(?:could not|couldn't|cannot|can't) (?!find any)`,
   // "Search failed: …", but not "3 tests failed: …".
-  String.raw`(?:[a-z][\w-]{0,30} ){0,3}failed(?::(?! *\d+\s*(?:$|[,\n]))| with | because | due to )|fatal: `,
+  String.raw`(?:[a-z][\w-]{0,30} ){0,3}failed(?::(?!${COUNT})| with | because | due to )|fatal: `,
   String.raw`(?:invalid|unsupported|unrecognized) [\w -]{1,40}(?:[:.'"]|$)|unknown (?:tool|command|action|operation)\b|missing required `,
-  String.raw`unauthori[sz]ed(?:[:.]|$)|forbidden(?:[:.]|$)|(?:permission|access) denied|rate limit exceeded`,
-  String.raw`(?:http(?:\/[\d.]+)?|status(?: code)?):? [45]\d\d\b|mcp error -?\d|traceback \(most recent call last\)`,
-];
-const OPENS_AS_ERROR = new RegExp(String.raw`^(?:[\s#*[]|❌|⚠️?|🚫){0,8}(?:${OPENINGS.join('|')})`, 'i');
+  String.raw`unauthori[sz]ed(?:[:.]|$)|forbidden(?:[:.]|$)|(?:permission|access) denied(?! [a-z]{1,20}: \d)|rate limit exceeded`,
+  String.raw`(?:http(?:\/[\d.]{1,3})?|status(?: code)?):? [45]\d\d\b(?! (?:is|means|of)\b)|mcp error -?\d|traceback \(most recent call last\)`,
+].join('|');
+
+const CREDENTIAL = String.raw`(?:api[ _-]?key|(?:access |auth |api )?token|credentials|authentication)`;
+
+/** Openings that count only in a short text. "Key not found" and "Job failed" are absent: lookups and polls say those. */
+const SHORT_OPENINGS = [
+  String.raw`(?:file|directory|folder|command) not found|no such file or directory`,
+  String.raw`[45]\d\d[ :-]{1,3}(?:bad (?:request|gateway)|unauthori[sz]ed|forbidden|not (?:found|allowed)|method not|conflict\b|unprocessable|too many|internal server|service unavailable|gateway time|(?:client|server) error)`,
+  // The system's errors, as Node and Python print them.
+  String.raw`(?:[a-z]{4,11} (?=\w{5,12}(?:$| \S{1,255}$)))?e(?:noent|acces|perm|exist|isdir|notdir|nospc|pipe|conn(?:refused|reset|aborted)|timedout|notfound|ai_again|hostunreach)(?::|$| \S{1,255}$)|errno -?\d{1,5}\]`,
+  // What failed is the call itself.
+  String.raw`(?:(?:the|api|http|network|database|tool) ){0,2}(?:request|call|connection|operation|query|search|fetch|authentication|authorization|(?<=tool )execution) (?:failed|timed out|refused)(?:$|[.!\r\n]|:(?!${COUNT})| \(| - | after | for )|timeout (?:after|of) \d`,
+  // "ERROR 1064 (42000):" and "Error [ERR_X]:".
+  String.raw`error(?: \d{1,6})?(?: ?[([][\w .-]{1,40}[)\]])?:(?!${FIGURE})`,
+  String.raw`there was an (?:[a-z]{1,30} )?error\b`,
+  String.raw`missing ${CREDENTIAL}(?:$|[.,]|:(?!${COUNT})| in | for )|${CREDENTIAL} (?:is )?(?:missing|required|invalid)(?:$|[.:,])`,
+  String.raw`(?:the )?(?:(?:parameter|argument) \S{1,66}|\S{1,66} (?:parameter|argument)) (?:is (?:required|missing)|must be )`,
+  String.raw`invalid (?:input|argument|parameter|request|value)s?(?:,| \()`,
+].join('|');
+
+const MARKS = String.raw`(?:[\s#*[❌✗✖❗⛔]|⚠️?|🚫){0,8}`;
+/** A short error may come in a code fence, in quotes or after an apology. */
+const FENCE = String.raw`\x60{3}[a-z]{0,10}\r?\n`;
+const WRAPPING = String.raw`(?:${FENCE}|["'\x60]|(?:sorry|oops)[,.!] )?`;
+
+// Each is anchored and bounded, so a huge text is neither cut nor read.
+const OPENS_AS_ERROR = new RegExp(`^${MARKS}(?:${OPENINGS})`, 'i');
+const SHORT_OPENS_AS_ERROR = new RegExp(`^${WRAPPING}${MARKS}(?:${OPENINGS}|(?<!# )(?:${SHORT_OPENINGS}))`, 'i');
 /** Every opening has one of these near its start. Most results have none, and this is quicker to rule out. */
 const HINT =
-  /error|exception|fail|unable|could|can|wrong|fatal|invalid|un[akrs]|missing|forbid|denied|limit|[45]\d\d|traceback/i;
+  /^[^]{0,80}?(?:err|exce|fail|un[akrs]|could|can[n']|wrong|fatal|invalid|missing|forbid|denied|limit|[45]\d\d|traceb|not f|no such|time|refused|required|must|\be[acehinpt])/i;
+const OPENS_AS_BODY = new RegExp(String.raw`^(?:${FENCE})?\s{0,8}\{`);
 
 const isHttpError = (value: unknown) => Number(value) >= 400 && Number(value) < 600;
 
-const isFilled = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null
-    ? Object.keys(value).length > 0
-    : value === true || (typeof value === 'string' && !/^(?:|none|null|ok)$/i.test(value));
+/** What an API that always sends an `error` member puts there when all is well. */
+const NO_ERROR = /^(?:|0|none|null|false|ok|success|no[ _]?errors?\.?)$/i;
+
+function isError(value: unknown): boolean {
+  if (typeof value === 'string') return !NO_ERROR.test(value);
+  if (typeof value !== 'object' || value === null) return value === true;
+  const { code } = value as JsonObject;
+  return code !== 0 && code !== '0' && Object.keys(value).length > 0;
+}
+
+/** Whether a body names a thing that it reports on, as those of a link checker and a linter do. */
+const hasSubject = (body: JsonObject) =>
+  (body.url ?? body.link ?? body.file ?? body.path ?? body.name ?? body.valid) !== undefined &&
+  (body.message ?? body.detail) === undefined;
 
 /** Judges the top level of a body. One with an `id` is a record of something else, such as a job that failed. */
 function bodyReadsAsError(body: JsonObject): boolean {
   const verdict = body.success ?? body.ok;
   if (typeof verdict === 'boolean') return !verdict;
   if (body.id !== undefined && body.jsonrpc === undefined) return false;
-  return (
-    isFilled(body.error) ||
-    body.isError === true ||
+  if (isError(body.error ?? body.Error ?? body.error_message ?? body.errorMessage) || body.isError === true)
+    return true;
+  const status = body.status ?? body.statusCode ?? body.status_code;
+  const reportsError =
     (Array.isArray(body.errors) && body.errors.length > 0 && body.data == null && Object.keys(body).length <= 3) ||
-    isHttpError(body.status ?? body.statusCode ?? body.status_code) ||
+    isHttpError(status) ||
     (body.message !== undefined && isHttpError(body.code)) ||
-    body.status === 'error'
-  );
+    (typeof status === 'string' && /^error$/i.test(status));
+  return reportsError && !hasSubject(body);
 }
 
-const MAY_BE_ERROR_BODY = /["'](?:errors?|success|ok|isError|status|statusCode|status_code|code)["']\s*:/;
-const TOKEN = /"(?:[^"\\]|\\.)*(?:"|$)|'(?:[^'\\]|\\.)*(?:'|$)|[{[]\s*[}\]]|[{}[\]]|[\w.+-]+/g;
+const MAY_BE_ERROR_BODY =
+  /["'](?:[eE]rror(?:s|_message|Message)?|success|ok|isError|status|statusCode|status_code|code)["']\s*:/;
+const TOKEN = /"(?:[^"\\]|\\.)*(?:"|$)|'(?:[^'\\]|\\.)*(?:'|$)|[{}[\]]|[\w.+-]+/g;
 const LITERALS = new Map<string, unknown>(Object.entries({ true: true, false: false, null: null, none: null }));
 
-/** The top-level members in the start of a JSON object, or of Python's spelling of one. Inner values are stand-ins. */
-function topLevelOf(head: string): JsonObject {
-  const members = Object.create(null) as Record<string, unknown>;
-  let depth = 0;
+function valueOf(token: string): unknown {
+  if (token === '{') return Object.create(null);
+  if (token === '[') return [];
+  if (/^["']/.test(token)) return token.slice(1, -1);
+  return LITERALS.has(token.toLowerCase()) ? LITERALS.get(token.toLowerCase()) : Number(token);
+}
+
+/** Parses as much as there is of a JSON object that may be cut off, or of Python's spelling of one. */
+function parseHead(head: string): JsonObject {
+  const body = Object.create(null) as Record<string, unknown>;
+  const open: (Record<string, unknown> | unknown[])[] = [body];
   let key: string | undefined;
-  for (const [token] of head.matchAll(TOKEN)) {
-    const opens = token === '{' || token === '[';
-    if (token === '}' || token === ']') {
-      if (--depth === 0) break;
-    } else if (depth === 1 && key === undefined) key = token.slice(1, -1);
-    else if (depth === 1 && key !== undefined) {
-      if (/^["']/.test(token)) members[key] = token.slice(1, -1);
-      else if (/^[{[]/.test(token)) members[key] = opens ? [token] : [];
-      else members[key] = LITERALS.has(token.toLowerCase()) ? LITERALS.get(token.toLowerCase()) : Number(token);
+  for (const [token] of head.slice(head.indexOf('{') + 1).matchAll(TOKEN)) {
+    const holder = open.at(-1);
+    if (!holder) break;
+    if (token === '}' || token === ']') open.pop();
+    else if (!Array.isArray(holder) && key === undefined) key = token.slice(1, -1);
+    else {
+      const value = valueOf(token);
+      if (Array.isArray(holder)) holder.push(value);
+      else if (key !== undefined) holder[key] = value;
+      if (token === '{' || token === '[') open.push(value as typeof holder);
       key = undefined;
     }
-    if (opens) depth++;
   }
-  return members;
+  return body;
 }
 
 function textReadsAsError(text: string): boolean {
-  if (/^\s{0,8}\{/.test(text)) {
-    const head = text.slice(0, HEAD_CHARS);
-    return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(topLevelOf(head));
+  if (!OPENS_AS_BODY.test(text)) {
+    return HINT.test(text) && (text.length > SHORT_CHARS ? OPENS_AS_ERROR : SHORT_OPENS_AS_ERROR).test(text);
   }
-  const head = text.slice(0, 200);
-  return HINT.test(head) && OPENS_AS_ERROR.test(head);
+  const head = text.slice(0, HEAD_CHARS);
+  return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(parseHead(head));
 }
 
 /** The first text of a result, if it has any. */
