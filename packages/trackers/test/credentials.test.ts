@@ -49,14 +49,43 @@ test.each([
   ['DB_PASSWORD=swordfish\nPORT=1', 'DB_PASSWORD=[redacted]\nPORT=1'],
   ['password: swordfish', 'password: [redacted]'],
   ['X-Api-Key: 8f2c91', 'X-Api-Key: [redacted]'],
+  ['AccountName=a;AccountKey=zebra/finch99==;Suffix=b', 'AccountName=a;AccountKey=[redacted];Suffix=b'],
+  ['Authorization: Token zebrafinch was refused', 'Authorization: [redacted] was refused'],
+  ['Authorization: SSWS 00zebra\nHost: a', 'Authorization: [redacted]\nHost: a'],
+  ['Authorization: Digest username="ann", response="6629fa"', 'Authorization: [redacted]'],
+  ['{"log":"Cookie: theme=dark; sid=zebra==","n":1}', '{"log":"Cookie: [redacted]","n":1}'],
+  ['mysql --password zebra --host db', 'mysql --password [redacted] --host db'],
+  ['["--api-key", "two words"]', '["--api-key", "[redacted]"]'],
+  ['Sent Bearer abcdefghijklmnopqrstuvwx', 'Sent [redacted]'],
+  ['SECRET_KEY_BASE=zebra', 'SECRET_KEY_BASE=[redacted]'],
+  ['<password>two words</password>', '<password>[redacted]</password>'],
+  ['<a:Token type="x"><![CDATA[zebra]]></a:Token>', '<a:Token type="x"><![CDATA[[redacted]]]></a:Token>'],
+  ['https://a.example/?key=zebra&page=2&sig=finch', 'https://a.example/?key=[redacted]&page=2&sig=[redacted]'],
 ])('%j is blanked by its key', (text, blanked) => expect(blankCredentials(text)).toBe(blanked));
 
 test.each([
   'Invalid token: expired',
   'max_tokens=100',
+  'Authorization: failed for this user',
+  '--token is required',
+  'mysql --password --host db',
+  'Duplicate key=7',
+  'Expected <token> after the comma',
+  'http://[::1]:80/@ann',
   'Bearer authentication is required',
   'task-a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6e7f8',
   'http://localhost:8080/@ann',
   'postgres://user:${PASSWORD}@db',
   'commit 36956866c621a8509c8a9fde7329de2dff0e5f01',
 ])('%j is left alone', (text) => expect([blankCredentials(text), typesIn(text)]).toEqual([text, []]));
+
+test.each(['ze/bra', 'ze@bra', 'z@e/b@ra', '$zebra', 'ze?b#ra'])(
+  'the password %j in a URL is blanked whole',
+  (password) =>
+    expect(blankCredentials(`postgres://ann:${password}@db/shop?by=a@b`)).toBe(
+      'postgres://ann:[redacted]@db/shop?by=a@b',
+    ),
+);
+
+test('what is blanked on a guess is no finding', () =>
+  expect(typesIn('s3://bucket:a/b@c ?key=zebra --password zebra <token>zebra</token> Cookie: a=b')).toEqual([]));

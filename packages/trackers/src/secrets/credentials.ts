@@ -34,15 +34,51 @@ const ANY_SHAPE = new RegExp(
   'g',
 );
 
-const NAME = String.raw`(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private|signing)[ _-]?key|authorization|cookie|credentials?)`;
+const KEY_KINDS = 'api|access|secret|private|signing|account|shared|master|encryption|subscription|auth';
+const NAME =
+  String.raw`(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:${KEY_KINDS})[ _-]?key|authorization|cookie|credentials?)` +
+  String.raw`(?:[_-]?(?:base(?:64)?|value|hash|\d{1,2}))?`;
 const IS_NAME = new RegExp(`${NAME}$`, 'i');
 
-/** A name, a separator, and then a value in quotes (which may be escaped, in JSON within JSON) or a bare one. */
+/** What comes before a value: a name and a separator, a command's flag, or a name that means a credential only in a URL. */
+const LEADS = [
+  String.raw`${NAME}\\{0,3}["']?[ \t]{0,8}(?:=>|[:=])[ \t]{0,8}`,
+  String.raw`--[\w-]{0,30}${NAME}(?:[ \t]{1,8}(?!-|(?:is|was|must|requires|flag|option|argument|and|or|to)\s)|\\{0,3}["'], ?(?=\\{0,3}["'][^-]))`,
+  String.raw`[?&](?:amp;)?(?:key|sig|[\w-]{0,20}signature|code|auth|pass|session(?:_?id)?)=`,
+];
+
+/** A lead, and then a value in quotes (which may be escaped, in JSON within JSON) or a bare one. */
 const NAMED_VALUE = new RegExp(
-  String.raw`(${NAME}\\{0,3}["']?[ \t]{0,8}(?:=>|[:=])[ \t]{0,8})` +
+  `(${LEADS.join('|')})` +
     String.raw`(?:(\\{1,3}")(?:(?!\2).){0,9000}|(["'])(?:\\.|(?!\3).){0,9000}|((?:Bearer |Basic )?(?:[^\s"'\\&,;<[{}]|\\(?![nrt"])){1,9000}))`,
   'gi',
 );
+
+const SCHEME = String.raw`(?:bearer|basic|token|bot|api-?key) |[a-z][\w-]{1,30} (?![a-z]{1,12}(?![\w=+/-]))`;
+const HEADER_PART = String.raw`(?:=\\{0,3}"[^\s",}\]][^"\n]{0,2000}"|[^\s"'\\,;]){1,9000}`;
+
+/** A header whose value has several parts: a scheme and its token or parameters, or a list of cookies. */
+const HEADER = new RegExp(
+  String.raw`((?:authorization|cookie)[ \t]{0,8}[:=][ \t]{0,8})(?![[{<])` +
+    String.raw`((?:${SCHEME})?${HEADER_PART}(?:[,;] ?(?=[^\s"'=,;]{1,100}=)${HEADER_PART}){0,200})`,
+  'gi',
+);
+
+/** An XML element. A long value may have lost its closing tag where the text was cut. */
+const ELEMENT = new RegExp(
+  String.raw`(<[\w:.-]{0,40}${NAME}(?: [^<>]{0,200})?>(?:<!\[CDATA\[)?)(?:[^<]{1,9000}?(?=\]\]>|<\\?/)|[^<]{1000,9000})`,
+  'gi',
+);
+
+/**
+ * A URL's password that may hold an unescaped `/` or `@`. It is too loose a guess for a finding, but safe to blank.
+ * Digits before a slash are a port.
+ */
+const LOOSE_URL_PASSWORD =
+  /((?<!file):\/\/[^\s:/"[]{0,100}:)(?!\d{1,5}[/?#,]|[<*{[]|\$\{)[^\s"][^\s"@]{0,200}(?:@[^\s"?,]{0,200}(?<!\/))?(?=@[\w[])/g;
+
+/** A bearer token of letters alone, which is too long to be a word. */
+const PLAIN_BEARER = /\bBearer [\w.~+/-]{20,2000}/g;
 
 /** Whether a key's name says that its value is a credential, as `password` and `refreshToken` do. */
 export const isCredentialName = (key: string): boolean => IS_NAME.test(key.slice(-32));
@@ -53,7 +89,11 @@ const isProse = (lead: string, bare: string) => /^(?!pass|pwd).*: +$/i.test(lead
 /** Replaces each credential in a text. */
 export const blankCredentials = (text: string): string =>
   text
+    .replace(LOOSE_URL_PASSWORD, `$1${BLANKED}`)
+    .replace(HEADER, (all, lead: string, value: string) => (isProse(lead, value) ? all : `${lead}${BLANKED}`))
     .replace(ANY_SHAPE, BLANKED)
+    .replace(PLAIN_BEARER, BLANKED)
+    .replace(ELEMENT, `$1${BLANKED}`)
     .replace(NAMED_VALUE, (all, lead: string, escapedQuote?: string, quote?: string, bare?: string) =>
       bare !== undefined && isProse(lead, bare) ? all : `${lead}${escapedQuote ?? quote ?? ''}${BLANKED}`,
     );
