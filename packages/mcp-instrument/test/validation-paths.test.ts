@@ -52,6 +52,11 @@ describe('on a server that checks arguments in its own way', () => {
     file_path: { type: 'string' },
     pageSize: { type: 'integer', maximum: 100 },
     query: { type: 'string' },
+    name: { type: 'any' },
+    limit: { type: 'integer' },
+    ratio: { type: 'float' },
+    exact: { type: 'boolean' },
+    rows: { type: 'array', items: { type: 'object', properties: { age: { type: 'number' } } } },
   };
   const inputSchema = { type: 'object', properties, required: ['query'] };
   const thrown = (error) => () => Promise.reject(error);
@@ -70,8 +75,49 @@ describe('on a server that checks arguments in its own way', () => {
     ],
     [{}, () => text("Error: 'query'"), [['query'], 'unflagged', 'validation']],
     [{ query: '' }, () => failed('Error running query: invalid page size'), [['pageSize'], 'execution', 'validation']],
-    [{ query: '', file_path: 'a.txt' }, () => failed('Invalid name a.txt'), [['file_path'], 'execution', 'validation']],
+    [
+      { query: '', file_path: 'a.txt' },
+      () => failed('Invalid title a.txt'),
+      [['file_path'], 'execution', 'validation'],
+    ],
     [{ query: '', SECRET: 1 }, () => failed('Invalid argument SECRET'), [undefined, 'execution', 'validation']],
+    [{ query: '', name: 1, ratio: 1.5 }, () => failed('connect ECONNREFUSED'), [undefined, 'execution', 'network']],
+    [
+      { query: '', limit: '5', exact: 'True' },
+      () => failed('connect ECONNREFUSED'),
+      [undefined, 'execution', 'network'],
+    ],
+    [{ query: '', limit: '5' }, () => failed('Rate limit exceeded'), [undefined, 'execution', 'dependency']],
+    [{ query: '', limit: '5', exact: 'true' }, () => failed('Bad limit'), [['limit'], 'protocol.input', 'validation']],
+    [
+      { query: '', limit: '5' },
+      () => failed("'5' is not of type 'integer'"),
+      [['limit'], 'protocol.input', 'validation'],
+    ],
+    [
+      { query: '', limit: 'five', pageSize: '500' },
+      () => failed('Something odd'),
+      [['limit', 'pageSize'], 'protocol.input', 'validation'],
+    ],
+    [
+      { query: '' },
+      () => failed('Validation failed, name: ValidationError, message: ratio is wrong'),
+      [['ratio'], 'execution', 'validation'],
+    ],
+    [{ query: '' }, () => failed('Validation failed, name: Required'), [['name'], 'execution', 'validation']],
+    [{ query: '' }, () => failed('Invalid query: syntax error near LIMIT'), [['query'], 'execution', 'validation']],
+    [{ query: '' }, () => failed('/rows/0/age must be >= 0'), [['rows[].age'], 'execution', 'validation']],
+    [
+      { query: '' },
+      () => failed("Invalid: data/rows/0 must have required property 'age'"),
+      [['rows[].age'], 'execution', 'validation'],
+    ],
+    [{ query: '', limit: null }, () => failed('connect ECONNREFUSED'), [undefined, 'execution', 'network']],
+    [
+      { query: '', file_path: null },
+      () => failed("None is not of type 'string'"),
+      [['file_path'], 'protocol.input', 'validation'],
+    ],
     [{ query: '' }, () => failed('The query timed out'), [undefined, 'execution', 'timeout']],
   ])('%j, case %#', async (args, answer, expected) => {
     const server = lowLevelWith(v1, {
@@ -133,4 +179,26 @@ test("a server's schema can't make the check run for ever", () => {
   );
   const properties = { slow: { pattern: '^(a+)+$' }, wrong: { type: 'number' }, deep: { $ref: '#/$defs/0' } };
   expect(schemaFaults({ $defs, properties }, { slow: `${'a'.repeat(99)}!`, wrong: '', deep: 1 })).toEqual(['wrong']);
+});
+
+test('objects and lists in an enum are compared by value, in any order of keys', () => {
+  const schema = { properties: { v: { enum: [{ a: 1, b: [2] }, [1, 2]] } } };
+  const values = [{ b: [2], a: 1 }, [1, 2], { a: 1 }, { a: 1, b: [3] }, { a: 1, b: [2], c: 3 }, [2, 1]];
+  expect(values.map((v) => schemaFaults(schema, { v }).length)).toEqual([0, 0, 1, 1, 1, 1]);
+});
+
+const many = (length, make) => Array.from({ length }, (_, n) => make(n));
+
+test.each([
+  ['an enum of objects', { enum: many(2000, (k) => ({ k })) }],
+  ['an enum of long lists', { enum: Array(2000).fill(many(15_000, (n) => (n < 14_999 ? n : -1))) }],
+  ['a union of constants', { anyOf: many(2000, (k) => ({ const: [k] })) }],
+  ['an enum for each item', { items: { enum: many(15_000, (n) => 14_999 - n) } }],
+  ['a union for each item', { items: { anyOf: Array(15_000).fill(true) } }],
+])('%s is checked against a long list in a bounded number of reads', (_, v) => {
+  let reads = 0;
+  const counted = (target) =>
+    typeof target === 'object' ? new Proxy(target, { get: (_, key) => (reads++, counted(target[key])) }) : target;
+  schemaFaults(counted({ properties: { v } }), counted({ v: many(15_000, (n) => n) }));
+  expect(reads).toBeLessThan(300_000);
 });

@@ -4,7 +4,7 @@ import { FAILURES } from '../../tap/wire/failure-kinds.js';
 import { printable } from '../../text.js';
 import { wordsIn } from '../reply-text.js';
 import { DeclaredNames } from './declared.js';
-import { issuePaths, namedPaths } from './in-text.js';
+import { issuePaths, namedPaths, refusesTypeOf } from './in-text.js';
 import { schemaFaults } from './schema-faults.js';
 
 const MAX_PATHS = 20;
@@ -20,9 +20,16 @@ export interface CalledTool {
 }
 
 /** The arguments that break the listed schema. Where an SDK let the call through, its own schema has had the last word. */
-export function brokenArguments({ kind }: Evidence, { entered }: Ending, call: CalledTool): readonly string[] {
+export function brokenArguments({ kind, value }: Evidence, { entered }: Ending, call: CalledTool): readonly string[] {
   const reachedTool = kind.channel === 'execution' || kind.channel === 'protocol.input' || kind.channel === 'unflagged';
-  return reachedTool && !entered && call.inputSchema ? schemaFaults(call.inputSchema, call.arguments ?? {}) : [];
+  if (!reachedTool || entered || !call.inputSchema) return [];
+  const args = call.arguments ?? {};
+  const strict = schemaFaults(call.inputSchema, args);
+  if (strict.length === 0) return strict;
+  // Many servers take "5" for 5 and null for nothing, so such a value is at fault only if the failure says so.
+  const certain = new Set(schemaFaults(call.inputSchema, args, { lenient: true }));
+  const isRefused = refusesTypeOf(wordsIn(value), call.toolName);
+  return [...new Set(strict)].filter((path) => certain.has(path) || isRefused(path));
 }
 
 /** Files a failure under bad arguments, whatever words its framework used. An unflagged one stays a guess. */

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../json.js';
 import { joinPath, listOf, resolve } from './schema-faults.js';
 
-const MAX_SCHEMAS = 200;
+const MAX_SCHEMAS = 400;
 
 /** The names of the arguments that a schema declares. Only these are ever reported, since a caller chose none of them. */
 export class DeclaredNames {
@@ -35,9 +35,12 @@ export class DeclaredNames {
   /** These schemas, and all that they refer to or combine. */
   #alternatives(schemas: readonly unknown[]): JsonObject[] {
     const found = new Set(schemas.filter(isObject));
+    let left = MAX_SCHEMAS;
     for (const schema of found) {
-      const inner = [resolve(this.#root, schema), ...[schema.allOf, schema.anyOf, schema.oneOf].flatMap(listOf)];
-      for (const one of inner) if (isObject(one) && found.size < MAX_SCHEMAS) found.add(one);
+      if (left <= 0) break;
+      const branches = [schema.allOf, schema.anyOf, schema.oneOf].flatMap((list) => listOf(list).slice(0, left));
+      left -= 1 + branches.length;
+      for (const one of [resolve(this.#root, schema), ...branches]) if (isObject(one)) found.add(one);
     }
     return [...found];
   }

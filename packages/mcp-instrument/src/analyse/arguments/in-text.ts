@@ -11,19 +11,30 @@ const ISSUE_FORMATS = [
   /"path": ?\[([^\]]{1,300})\]/g,
   // Pydantic: the path alone on a line, and its problem indented below.
   new RegExp(String.raw`^(${PATH})(?:[.[].{0,200})?\n  \S`, 'gm'),
+  // A JSON pointer, as in Ajv's "data/rows/0/age must be >= 0". The words after it tell it from a file's path.
+  /(?<=^|[\s"'(])(?:data|#)?((?:\/[\w$-]{1,64}){1,16})["']?(?::? (?:must|should) (?:have required property '([\w$-]{1,64})')?|: (?:[Ee]xpected|got) )/g,
   // SDK v1: "Too big at count".
   new RegExp(String.raw` at (${PATH})$`, 'gm'),
   // SDK v2 and most frameworks: "count: Too big, name: Required".
   new RegExp(String.raw`(?<=^|[:,;] )(${PATH}): `, 'gm'),
 ];
 
+const MAX_ISSUES = 100;
+
+/** The fields of a printed error, as in "name: TypeError, code: 400, message: …". An argument may have the same name. */
+const ERROR_FIELDS =
+  /\b(?:(?:name|type): \w{0,60}(?:error|exception)|(?:status|code): (?:\d{1,6}|[a-z]{1,30}_\w{1,60}))(?=[,;.\n]|$)(?:[,;] message: )?/gi;
+
 /** The paths of a validator's issues, from the error that it threw or else from its words. */
 export function issuePaths(thrown: unknown, text: string, declared: DeclaredNames): string[] {
-  const issues = listOf(isObject(thrown) && thrown.issues).slice(0, 100);
+  const issues = listOf(isObject(thrown) && thrown.issues).slice(0, MAX_ISSUES);
   const given = issues.map((issue) => declared.pathOf(listOf(isObject(issue) && issue.path))).filter(Boolean);
   if (given.length > 0) return given;
+  const words = text.replace(ERROR_FIELDS, '');
   for (const format of ISSUE_FORMATS) {
-    const paths = [...text.matchAll(format)].map(([, path = '']) => declared.pathOf(path.match(/[\w$-]+/g) ?? []));
+    const paths = [...words.matchAll(format)]
+      .slice(0, MAX_ISSUES)
+      .map(([, path = '', missing = '']) => declared.pathOf(`${path} ${missing}`.match(/[\w$-]+/g) ?? []));
     if (paths.some(Boolean)) return paths.filter(Boolean);
   }
   return [];
@@ -40,6 +51,20 @@ const spaced = (text: string) =>
 /** The words with which a message starts to say what is wrong. Before them, it tends to say what it was doing. */
 const COMPLAINT = /\b(?:invalid|missing|unsupported|unknown|illegal|malformed|bad|validation)\b/i;
 
+const TYPE_WORD = /\b(?:int(?:eger)?|float|number|numeric|bool(?:ean)?|str(?:ing)?|type)\b/i;
+const WANTS_TYPE =
+  /\b(?:expected|of type|must be|valid):? (?:an? )?["']?(?:integer|number|boolean)\b|\bnone is not of|(?:received|got) null/i;
+
+/** Gives a test of whether a message refuses the type of the argument at a path. "Rate limit reached" refuses no `limit`. */
+export function refusesTypeOf(text: string, toolName: string): (path: string) => boolean {
+  if (WANTS_TYPE.test(text)) return () => true;
+  const words = COMPLAINT.test(text) || TYPE_WORD.test(text) ? spaced(text.replaceAll(toolName, '')) : '';
+  return (path) => words.includes(spaced(path.slice(path.lastIndexOf('.') + 1)));
+}
+
+/** A complaint up to its colon, as in "Invalid query: …", unless it is about the call as a whole. */
+const HEADLINE = /^\w+ (?!(?:input|arguments?|param(?:eter)?s?|request|value|type|error|failed)\b)[^:\n]{1,60}(?=: )/i;
+
 /** The arguments that a refusal names, or else the one whose value it quotes. */
 export function namedPaths(text: string, toolName: string, args: unknown, declared: DeclaredNames): string[] {
   const given = isObject(args) ? args : {};
@@ -48,6 +73,7 @@ export function namedPaths(text: string, toolName: string, args: unknown, declar
   const sentence = text
     .slice(0, 500)
     .replaceAll(toolName, '')
+    .replace(ERROR_FIELDS, '')
     .replace(/"\w+": ?/g, '');
   const quoted = names.filter((name) => {
     const value = Object.hasOwn(given, name) ? given[name] : undefined;
@@ -59,7 +85,9 @@ export function namedPaths(text: string, toolName: string, args: unknown, declar
       spaced(sentence).includes(spaced(value))
     );
   });
-  for (const part of [sentence.slice(Math.max(0, sentence.search(COMPLAINT))), sentence]) {
+  const start = sentence.search(COMPLAINT);
+  const complaint = start < 0 ? '' : sentence.slice(start);
+  for (const part of [HEADLINE.exec(complaint)?.[0] ?? '', complaint, sentence]) {
     const words = spaced(part);
     const named = names.filter((name) => spaced(name).trim().length > 1 && words.includes(spaced(name)));
     // "source timezone" names one argument, although "timezone" may be another.
