@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { benchCommand } from './command/compare.js';
 import { benchFingerprint } from './fingerprint.js';
 import { benchRedis } from './redis.js';
+import { benchReport } from './report.js';
 import { compare } from './requests/compare.js';
 import { benchStartup } from './startup.js';
 import { benchTrackers } from './trackers.js';
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   redis: benchRedis,
   startup: benchStartup,
   command: benchCommand,
+  report: benchReport,
   view: benchView,
 };
 

@@ -1,21 +1,15 @@
 // `mcp-instrument view`, and its page in Chromium: on 100,000 calls, while 1,000 more come each second, and on a full journal.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { chromium, type Browser } from 'playwright-core';
+import { Journal, MAIN, PRINT_PEAK } from './journal.js';
 import { medians, printTable } from './measure.js';
 
-const MAIN = join(import.meta.dirname, '../../cli/dist/main.mjs');
 const ROUNDS = 5;
-const FILE_BYTES = 8 << 20;
-const FULL_BYTES = 256 << 20;
-const FULL_SPAN_MS = 6 * 86_400_000;
 const WRITE_EVERY_MS = 200;
 const WATCH_MS = 10_000;
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 /** Runs in the page, and gives the time between each two frames. */
 const FRAME_GAPS = `new Promise((resolve) => {
@@ -25,41 +19,6 @@ const FRAME_GAPS = `new Promise((resolve) => {
     : resolve(times.slice(1).map((time, n) => time - times[n]));
   requestAnimationFrame(frame);
 })`;
-
-/** A journal of 50 tools and 1,000 callers, in which one call in 21 fails, in one of 200 ways. */
-class Journal {
-  readonly folder = mkdtempSync(join(tmpdir(), 'x-bench-'));
-  calls = 0;
-  bytes = 0;
-
-  add(count: number, at: number): void {
-    let text = '';
-    for (const end = this.calls + count; this.calls < end; this.calls++) {
-      const n = this.calls;
-      const fingerprint = String(n % 200).padStart(16, 'f');
-      const message = `Order <*> failed in step ${n % 200}`;
-      const failure =
-        n % 21 === 0
-          ? { fingerprint, category: 'internal', channel: 'execution', origin: 'thrown', message }
-          : undefined;
-      const who = { caller: `caller-${n % 1000}`, callerSource: 'session', client: 'agent', clientVersion: '1.0.0' };
-      const what = {
-        method: 'tools/call',
-        tool: `tool_${n % 50}`,
-        transport: 'stdio',
-        ms: (n % 977) / 7,
-        size: n % 5000,
-      };
-      const outcome = failure ? 'error' : 'success';
-      text += `${JSON.stringify({ v: 1, type: 'request', at, server: 'shop', version: '1.0.0', ...what, outcome, ...who, failure })}\n`;
-    }
-    const id = String(Math.floor(this.bytes / FILE_BYTES)).padStart(8, '0');
-    const file = join(this.folder, `mcp-journal-v1-0000000000000-${id}.jsonl`);
-    appendFileSync(file, text);
-    utimesSync(file, at / 1000, at / 1000);
-    this.bytes += text.length;
-  }
-}
 
 async function startView({ folder }: Journal) {
   const args = ['--import', PRINT_PEAK, MAIN, 'view', '--no-open', '--journal', folder];
@@ -123,7 +82,7 @@ async function underLoad(browser: Browser, journal: Journal): Promise<string[][]
 }
 
 async function whenFull(journal: Journal): Promise<string[][]> {
-  while (journal.bytes < FULL_BYTES) journal.add(1000, Date.now() - FULL_SPAN_MS * (1 - journal.bytes / FULL_BYTES));
+  journal.fill();
   const view = await startView(journal);
   const questions = {
     'first overview': 'overview?',

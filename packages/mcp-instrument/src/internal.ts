@@ -12,7 +12,7 @@ export { readVariable } from './platform/environment.js';
 export { journalFiles, journalFolder, type JournalFileInfo } from './platform/journal-folder.js';
 export { loadOptionsFile } from './platform/options-file.js';
 export * from './report/entry.js';
-export { Summary, type FailureTotals, type FindingTotals, type ToolTotals } from './report/summary.js';
+export { hasFailed, Summary, type FailureTotals, type FindingTotals, type ToolTotals } from './report/summary.js';
 export { failureRate, failureTable, toolTable } from './report/tables.js';
 export type { Counts, Occurrences } from './report/totals.js';
 export { columns, escaped } from './report/terminal.js';

@@ -69,3 +69,18 @@ describeWith(REDIS, 'with a healthy Redis', () => {
     }
   });
 });
+
+test('waiting for a store that never answers does not keep a process alive', async () => {
+  const host = await connect(
+    script(`
+      import { instrumentMcpServer } from '@x/mcp-instrument';
+      const store = { step: () => new Promise(() => {}), add() {}, trouble() {} };
+      const server = instrumentMcpServer(createServer(), { instanceKey: 'k', store });
+      server.registerTool('timers', {}, () => new Promise((resolve) => setTimeout(() => setImmediate(() => {
+        resolve({ content: [{ type: 'text', text: process.getActiveResourcesInfo().join() }] });
+      }), 600)));
+      await serve(server);`),
+  );
+  await host.call('timers');
+  expect(JSON.stringify(await host.call('timers'))).toMatch(/^(?!.*Timeout).*Wrap/);
+});

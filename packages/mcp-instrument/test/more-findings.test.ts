@@ -84,12 +84,13 @@ test('a result has the size of its text and data, and only text can be too much'
     },
     { content: [{ type: 'resource', resource: { uri: 'a://b', text: 'x'.repeat(101) } }] },
     { content: [], structuredContent: { rows: ['abc', 12] } },
+    text('See the data', { structuredContent: { a: 'x'.repeat(200) } }),
   ];
   const client = await connect(
     v1,
     instrumentMcpServer(serverWith(v1, { get: () => results.shift() }), { maxResultSize: 100 }),
   );
-  for (let n = 0; n < 3; n++) await call(client, 'get');
+  for (let n = 0; n < 4; n++) await call(client, 'get');
   expect(
     (await otel.calls()).map(({ attributes }) => [
       attributes['mcp.tool.result.size'],
@@ -99,6 +100,7 @@ test('a result has the size of its text and data, and only text can be too much'
     [203, undefined],
     [101, true],
     [9, undefined],
+    [201, true],
   ]);
 });
 

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
+import { defineCommand, NAME, say, Stop } from '../command.js';
 import { exitAs } from '../exit.js';
+import { listen, parsePort, stopSignal } from '../listen.js';
 import { checkObservingFlags, OBSERVING_FLAGS } from '../observe/flags.js';
 import { startObservation } from '../observe/observation.js';
 import { allDecoded } from '../proxy/body.js';
@@ -16,23 +15,6 @@ import { Upstream } from '../proxy/upstream.js';
 
 const LAST_DECODING_MS = 500;
 const LAST_EXPORT_MS = 3000;
-const STOPPING = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-function parsePort(text = '0'): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
-  throw new Stop(`--port must be a number from 0 to 65535, not ${quoted(text)}.`);
-}
-
-/** Gives the origin under which a client on this machine reaches the server. */
-async function listen(server: Server, host: string, port: number): Promise<string> {
-  await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening').catch((error: unknown) => {
-    const { code = 'unknown error' } = error as NodeJS.ErrnoException;
-    const cause = code === 'EADDRINUSE' ? 'It is in use.' : `(${code})`;
-    throw new Stop(`Cannot listen on port ${port} of ${quoted(host)}. ${cause}`, 1);
-  });
-  const bound = server.address() as AddressInfo;
-  return `http://${['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : asHostname(bound.address)}:${bound.port}`;
-}
 
 export default defineCommand(
   {
@@ -75,9 +57,7 @@ export default defineCommand(
       else if (!request.url?.startsWith('/')) refuse(response, 400, 'It forwards to its one target only.');
       else new Forwarding(upstream, request, response, lookAt(request)).start();
     });
-    const stopped = new Promise<NodeJS.Signals>((resolve) =>
-      STOPPING.forEach((signal) => process.once(signal, resolve)),
-    );
+    const stopped = stopSignal();
     say(`Listening on ${await listen(server, host, port)}${target.pathname}`);
 
     // Failing to accept one connection, as when descriptors run out, must not end the others.

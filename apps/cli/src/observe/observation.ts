@@ -29,18 +29,18 @@ export interface Observation {
 }
 
 /** The default service name, and how long the last export may take from now. */
-type Subject = Parameters<typeof startEmbeddedTelemetry>[0];
+type ExportSettings = Parameters<typeof startEmbeddedTelemetry>[0];
 
-async function start(flags: ObservingFlags, subject: Subject): Promise<Observation> {
+async function start(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
   const file = flags.config ?? readVariable('OTEL_MCP_CONFIG');
   const given = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
   const journal = !flags['no-journal'] && (flags.journal ?? given.options.journal ?? journalVariable() ?? true);
   const config = { ...given, journal };
-  await startEmbeddedTelemetry(subject);
+  await startEmbeddedTelemetry(settings);
   const backlog = new Backlog();
   process.prependListener('exit', () => backlog.catchUp());
   return {
-    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', subject.serviceName),
+    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', settings.serviceName),
     later: (work, bytes, at) => backlog.add(work, bytes, at),
     flush() {
       backlog.catchUp();
@@ -54,10 +54,10 @@ async function start(flags: ObservingFlags, subject: Subject): Promise<Observati
 }
 
 /** Reads the options and starts export. A wrong config file or a missing session id stops the command. */
-export function startObservation(flags: ObservingFlags, subject: Subject): Promise<Observation> {
+export function startObservation(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
   // Under `run`, stdout is the client's, and a config file's callbacks may log.
   globalThis.console = new Console(process.stderr);
-  return start(flags, subject).catch((error: unknown) => {
+  return start(flags, settings).catch((error: unknown) => {
     throw new Stop((error as Error).message);
   });
 }

@@ -18,7 +18,7 @@ export const PIN_FLAGS = {
 } as const;
 
 /** The server to look at. */
-export interface Subject {
+export interface CheckedServer {
   /** The ways to reach it, in the order to try them. */
   readonly dials: readonly Dial[];
   readonly seconds: number;
@@ -43,7 +43,7 @@ export async function subjectOf(
   name: string,
   flags: Values<typeof PIN_FLAGS>,
   words: readonly string[],
-): Promise<Subject> {
+): Promise<CheckedServer> {
   const seconds = parseSeconds(flags.timeout);
   if (flags.target) {
     if (words.length > 0) throw new Stop('Give either a command or --target, not both.');

@@ -10,7 +10,7 @@ import {
 } from '@x/mcp-instrument/internal';
 import { Stop } from '../command.js';
 import { Channel, Refusal, type Dial } from './channel.js';
-import type { Subject } from './flags.js';
+import type { CheckedServer } from './flags.js';
 import { listTools, type Listing } from './listing.js';
 
 /** Servers show some tools only to clients that can do these. */
@@ -44,7 +44,7 @@ async function listOver(dial: Dial, capabilities: JsonObject, seconds: number): 
 }
 
 /** Tries each way to reach the server until one speaks JSON-RPC. Where none does, the first refusal says most. */
-async function firstListing({ dials, seconds }: Subject): Promise<[Listing, Dial]> {
+async function firstListing({ dials, seconds }: CheckedServer): Promise<[Listing, Dial]> {
   const refusals: Refusal[] = [];
   for (const dial of dials) {
     try {
@@ -67,7 +67,7 @@ const byName = ({ tools }: Listing) =>
   );
 
 /** Lists a server twice, as the plainest and as the most capable client, so that the lock holds for all in between. */
-async function listTwice(subject: Subject): Promise<Look> {
+async function listTwice(subject: CheckedServer): Promise<Look> {
   const [plain, dial] = await firstListing(subject);
   const full = await listOver(dial, ALL_CAPABILITIES, subject.seconds);
   const [inPlain, inFull] = [byName(plain), byName(full)];
@@ -80,7 +80,7 @@ async function listTwice(subject: Subject): Promise<Look> {
 }
 
 /** Throws only a `Stop`, since the exit code of any other error is that of a change. */
-export const lookAt = (subject: Subject): Promise<Look> =>
+export const lookAt = (subject: CheckedServer): Promise<Look> =>
   listTwice(subject).catch((error: unknown) => {
     if (error instanceof Stop) throw error;
     const cause = error instanceof RangeError ? 'A definition is nested too deeply.' : escaped(String(error));

@@ -1,9 +1,9 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
-import { quoted, Stop } from '../command.js';
+import { Stop } from '../command.js';
 import { LineReader } from '../messages/lines.js';
-import { ON_WINDOWS, treeOf } from '../run/process-tree.js';
+import { treeOf } from '../run/process-tree.js';
+import { spawnServer, whyNotStarted } from '../run/spawn.js';
 import type { Channel, Link } from './channel.js';
 
 /** How long a server has to exit: after its stdin is closed, and again after SIGTERM. */
@@ -14,20 +14,9 @@ const POLL_MS = 10;
 const LOG_CHARS = 4000;
 const LOG_LINES = 15;
 
-function whyNotStarted(program: string, { code = 'unknown error' }: NodeJS.ErrnoException): Stop {
-  if (code !== 'ENOENT') return new Stop(`${quoted(program)} cannot be started (${code}).`);
-  return new Stop(`${quoted(program)} was not found. Check PATH, and give each argument as a word of its own.`);
-}
-
 /** Starts a server. Unlike under `run`, its stderr is held back, and a signal ends this process and with it the server. */
 export function stdioLink([program = '', ...args]: readonly string[], channel: Channel): Link {
-  // A look at its tools is no traffic that an instrumented server should export.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^OTEL_MCP_/i.test(name)));
-  const child = spawn(program, args, {
-    env,
-    detached: !ON_WINDOWS,
-    windowsHide: true,
-  }) as ChildProcessWithoutNullStreams;
+  const child = spawnServer(program, args, 'pipe') as ChildProcessWithoutNullStreams;
   const tree = child.pid === undefined ? undefined : treeOf(child, child.pid);
   const lines = new LineReader((message) => channel.receive(message));
   let log = '';
@@ -36,7 +25,7 @@ export function stdioLink([program = '', ...args]: readonly string[], channel: C
   child.stdout.on('data', (chunk: Buffer) => channel.admit(chunk.length) && lines.add(chunk));
   child.stdout.on('end', () => lines.endLine());
   child.stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-LOG_CHARS)));
-  child.on('error', (error) => channel.fail(whyNotStarted(program, error)));
+  child.on('error', (error) => channel.fail(new Stop(whyNotStarted(program, error).message)));
   child.on('exit', (code, signal) => {
     const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
     const fail = () => channel.fail(new Stop(`The server ${how} before it answered ${channel.step}.`));

@@ -29,9 +29,9 @@ export const counted = (count: number, noun: string): string =>
 const listed = (names: readonly string[]) =>
   names.length > 3 ? `${names.slice(0, 3).join(', ')} and more` : names.join(', ');
 
-function who({ callers, moreCallers, clients }: Seen): string | undefined {
+function who({ count, callers, moreCallers, clients }: Seen): string | undefined {
   const [first] = callers;
-  const many = `${moreCallers ? 'over ' : ''}${counted(callers.length, 'caller')}, mostly ${first?.name ?? ''}`;
+  const many = `${moreCallers ? 'over ' : ''}${counted(callers.length, 'caller')}, ${first && first.count * 2 > count ? 'mostly' : 'among them'} ${first?.name ?? ''}`;
   const caller = first && (callers.length === 1 ? `caller ${first.name}` : many);
   const client = listed(clients.map(({ name }) => name));
   return caller || client ? `From ${joined(', using ', caller, client && `the client ${client}`)}.` : undefined;

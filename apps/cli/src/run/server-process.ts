@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
-import { quoted, Stop } from '../command.js';
 import { relay } from '../relay.js';
 import { ON_WINDOWS, treeOf, type ProcessTree } from './process-tree.js';
+import { spawnServer, whyNotStarted } from './spawn.js';
 
 // An SDK client closes stdin, sends SIGTERM 2 s later, and kills us at 4 s. These leave time for a last export.
 const GRACE_MS = 3000;
@@ -38,15 +37,6 @@ function stderrOfServer(): 'inherit' | 'pipe' {
   return reports && !isTTY ? 'pipe' : 'inherit';
 }
 
-function whyNotStarted(program: string, error: unknown): Stop {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code !== 'ENOENT') return new Stop(`${quoted(program)} cannot be started (${code ?? 'unknown error'}).`, 126);
-  const advice = /\s/.test(program)
-    ? 'Give the command and each argument as words of their own.'
-    : 'Check PATH, or give its full path.';
-  return new Stop(`${quoted(program)} was not found. ${advice}`, 127);
-}
-
 /** A stdio server that we have started. It gets our signals, and nothing that it starts outlives it. */
 export class ServerProcess {
   readonly stdin: Writable;
@@ -64,14 +54,8 @@ export class ServerProcess {
 
   /** Throws a `Stop` with a shell's exit code if the command cannot be started. */
   static async start([program = '', ...args]: readonly string[]): Promise<ServerProcess> {
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^OTEL_MCP_/i.test(name)));
     try {
-      const child = spawn(program, args, {
-        env,
-        stdio: ['pipe', 'pipe', stderrOfServer()],
-        detached: !ON_WINDOWS,
-        windowsHide: true,
-      });
+      const child = spawnServer(program, args, ['pipe', 'pipe', stderrOfServer()]);
       if (child.pid === undefined) await once(child, 'spawn');
       return new ServerProcess(child as Child, program);
     } catch (error) {

@@ -1,7 +1,7 @@
-import type { JournalEntry, LateEntry, RequestEntry } from '@x/mcp-instrument/internal';
+import { hasFailed, type JournalEntry, type LateEntry, type RequestEntry } from '@x/mcp-instrument/internal';
 import type { Fold } from './follower.js';
 import { finderOf, isNamed } from './printable.js';
-import { hasFailed, matcherNow, type Scope } from './totals.js';
+import { matcherNow, type Scope } from './totals.js';
 
 const MAX_CALLS = 100;
 

@@ -23,7 +23,7 @@ export interface Known {
 }
 
 /** The server, and the tool or fingerprint, that a link names. */
-export interface Subject {
+export interface Named {
   readonly server: string | undefined;
   readonly name: string | undefined;
 }
@@ -90,7 +90,7 @@ export function failures({ totals, answers }: Known, words: string | undefined) 
   return { rows: found.slice(0, MAX_ROWS).map((it) => failureRow(it, totals, axis)), count: found.length };
 }
 
-export function failure({ everything, totals, answers, clock }: Known, { server, name }: Subject) {
+export function failure({ everything, totals, answers, clock }: Known, { server, name }: Named) {
   const found = answers.failures.find((it) => isNamed(it.server, server) && isNamed(it.fingerprint, name));
   if (!found) return null;
   const { axis } = totals;
@@ -163,7 +163,7 @@ const diffOf = (before: JsonObject | undefined, after: JsonObject | undefined) =
     ({ lines }) => lines,
   );
 
-export function tool(known: Known, { server, name }: Subject) {
+export function tool(known: Known, { server, name }: Named) {
   const { everything, totals, answers } = known;
   const row = toolRows(known).find((it) => isNamed(it.server, server) && isNamed(it.name, name));
   if (!row) return null;

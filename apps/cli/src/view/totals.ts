@@ -1,4 +1,4 @@
-import type { JournalEntry, RequestEntry } from '@x/mcp-instrument/internal';
+import { hasFailed, type JournalEntry } from '@x/mcp-instrument/internal';
 import { ToolHistory } from '../journal/history.js';
 import { matcherOf, newSummary } from '../report/answers.js';
 import type { Fold } from './follower.js';
@@ -12,10 +12,6 @@ export interface Scope {
 }
 
 export const matcherNow = ({ rangeMs, server }: Scope) => matcherOf({ since: Date.now() - rangeMs, server });
-
-/** As the summary counts a tool's failures. */
-export const hasFailed = ({ failure, outcome }: RequestEntry): boolean =>
-  failure ? !failure.countedBefore : outcome === 'error';
 
 /** The summary that `report` prints, and when its calls and failures happened. */
 export class Totals implements Fold {

@@ -165,6 +165,10 @@ export class Summary {
   }
 }
 
+/** Whether an entry counts among its tool's failures. */
+export const hasFailed = ({ failure, outcome }: RequestEntry): boolean =>
+  failure ? !failure.countedBefore : outcome === 'error';
+
 /** A poll of a task is no call, but it brings the failure of the call that started the task. */
 function countCall(tool: ToolTotals, entry: RequestEntry): void {
   const { method, ms, outcome, failure, version, at } = entry;
@@ -173,7 +177,7 @@ function countCall(tool: ToolTotals, entry: RequestEntry): void {
     tool.durations.add(ms);
     if (outcome === 'cancelled') (tool.cancelled ??= new Occurrences()).add(entry);
   }
-  if (failure ? !failure.countedBefore : outcome === 'error') tool.failures++;
+  if (hasFailed(entry)) tool.failures++;
   if (failure?.channel === 'unflagged') tool.suspected++;
   if (version === undefined) return;
   const since = tool.versions.get(version);
