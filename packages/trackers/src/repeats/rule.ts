@@ -11,6 +11,8 @@ export interface MadeCall {
   readonly label: string;
   readonly argumentsDigest: string;
   readonly succeeded: boolean;
+  /** Its result is too long to read whole for what may be a chance match of two short digests. */
+  readonly large?: boolean;
   /** A digest of the result. It is asked for only if the same call was made just before. */
   resultDigest(sampled: boolean): string;
   readonly tokens: number;
@@ -76,7 +78,9 @@ const overLimit = ({ period, repeats }: Streak, options: ThrashOptions) =>
 function resultOf(call: MadeCall, { calls, streaks }: History, options: ThrashOptions): string {
   const sample = `${call.resultDigest(true)}.`;
   if (streaks.some((streak) => overLimit(streak, options) >= 0)) return sample;
-  const seemsRepeated = calls.some((past) => isSameCall(call, past) && mayBeSame(past.result, sample));
+  const seemsRepeated = calls.some(
+    (past) => isSameCall(call, past) && (past.result ? past.result.startsWith(sample) : !call.large),
+  );
   return seemsRepeated ? `${sample}${call.resultDigest(false)}.` : sample;
 }
 

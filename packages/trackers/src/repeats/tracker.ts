@@ -13,6 +13,7 @@ export interface RepeatSettings {
   readonly pool: StatePool<History>;
 }
 
+const LARGE_TEXT = 64 << 10;
 const NO_WASTE = { tokens: 0, costUsd: 0 };
 const FORGET = { state: undefined, findings: NO_FINDINGS };
 
@@ -25,6 +26,7 @@ function madeCall(call: CallObservation, caller: Caller): MadeCall {
     label: tool.label,
     argumentsDigest,
     succeeded: outcome === 'success' && !call.channel,
+    large: (call.textSize ?? 0) > LARGE_TEXT,
     // `_meta` is left out, since token counts and timings differ between calls that give the same answer.
     resultDigest: (sampled) =>
       failure?.fingerprint ??
