@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emptyFolder, snippets } from '../../../test/kit/folders.js';
@@ -97,9 +99,14 @@ describe('a journal that version 1 wrote', () => {
     expect(changes(withMore(later(1, 1), later(4, 2), later(1, 3), later(4, 4)))).toEqual(['b']);
   });
 
-  test('names a tool that callers give up on, and passes over a refused server/discover', () => {
+  test('names a tool that callers give up on, and passes over methods that were only tried', () => {
     const cancelled = [1, 2, 3].map((n) => later(2, n, { tool: 'export', outcome: 'cancelled' }));
-    const folder = withMore(...cancelled, later(5, 4, { method: 'server/discover', tool: undefined }));
+    const folder = withMore(
+      ...cancelled,
+      ...['server/discover', 'prompts/list'].map((method) =>
+        later(5, 4, { method, tool: undefined, statusCode: '-32601' }),
+      ),
+    );
     expect(report(folder).stdout).toContain('! Callers gave up on export in 3 of 3 calls');
     expect(json(folder).failures).toEqual(json(copy()).failures);
   });
@@ -150,4 +157,14 @@ test('run keeps a journal in the state folder, where report finds it, unless it 
   expect(readdirSync(env.XDG_STATE_HOME)).toEqual([]);
   await (await connectTo('legacy', behindRun(SHOP), env)).close();
   expect(JSON.parse(runToEnd(['report', '--json'], { env }).stdout).requests).toBe(1);
+});
+
+test('a crash between calls is reported, and an exit code after the client has left is none', async () => {
+  const journal = emptyFolder().path;
+  const run = (code) => ['run', '--journal', journal, '--', process.execPath, '-e', code];
+  runToEnd(run('process.stdin.resume().on("end", () => process.exit(1))'));
+  expect(json(journal).findings).toEqual([]);
+  const [program, ...args] = behindRun([process.execPath, '-e', 'process.exit(3)'], '--journal', journal);
+  await once(spawn(program, args), 'exit');
+  expect(report(journal).stdout).toContain('! The server crashed with exit code 3');
 });

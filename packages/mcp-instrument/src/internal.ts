@@ -1,5 +1,5 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
-export { dollars, duration, EVENT_NAMES, FINDINGS, joined } from '@x/otel-attributes';
+export { dollars, duration, EVENT_NAMES, FINDINGS, joined, OTHER } from '@x/otel-attributes';
 export { compareDefinitions, compareListings, invalidDefinitions, type Drift } from '@x/trackers';
 export { compareLocks, digestJson, formatLock, isNamed, LockError, readLock } from '@x/trackers';
 export type { InvalidDefinition, Lock } from '@x/trackers';

@@ -91,6 +91,11 @@ export class Monitor implements Observer {
       guard('Recording a finding', () => sink.notice?.(notice));
   }
 
+  /** Tells the journal that a server in another process has ended unasked, and not well. */
+  crashed(exitCode: number): void {
+    for (const sink of this.#sinks) if (sink instanceof JournalSink) sink.crashed({ exitCode, uncaught: undefined });
+  }
+
   thrashSummary(): ThrashSummary {
     return thrashSummaryOf(this.#peek().trackerState(undefined), Date.now());
   }

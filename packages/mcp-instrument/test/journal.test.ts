@@ -59,6 +59,14 @@ test('writers at once each get a file that only its owner reads, and lose nothin
   ]);
 });
 
+test('an uncaught exception is in it once, with the server that it ended', async () => {
+  const folder = newFolder();
+  await write(folder, [1, 'crash']).ended;
+  expect(entriesIn(folder).filter(({ type }) => type === 'late')).toMatchObject([
+    { version: '1', findings: [{ message: 'The server crashed on an uncaught TypeError, with exit code 1' }] },
+  ]);
+});
+
 test('entries reach the disk by themselves, so kill -9 finds them written', async () => {
   const folder = emptyFolder().path;
   const { child, ended } = write(folder, [30, 'stay']);

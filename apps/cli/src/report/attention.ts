@@ -1,5 +1,5 @@
 // Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
-import { dollars, FINDINGS, joined } from '@x/mcp-instrument/internal';
+import { dollars, FINDINGS, joined, OTHER } from '@x/mcp-instrument/internal';
 import type { Answers, FailureAnswer, FindingAnswer, Seen, ToolAnswer } from './answers.js';
 
 /** One thing that needs attention. Its texts may hold anything that a server or client sent. */
@@ -50,7 +50,8 @@ const BY_CHANNEL: Readonly<Record<string, string>> = {
   'protocol.not_found':
     'Callers ask for something that the server does not have. Check for a rename, or a misleading description.',
   'protocol.output': "The result does not fit the tool's output schema, or the protocol. Fix one or the other.",
-  unflagged: 'If this is an error, set isError so that agents can tell. If it is content, say so with isFailure.',
+  unflagged:
+    'If this is an error, set isError so that agents can tell. If it is content, say so with isFailure, or set unflaggedFailures to false.',
 };
 
 const BY_CATEGORY: Readonly<Record<string, string>> = {
@@ -69,7 +70,9 @@ export function adviceFor(failure: FailureAnswer, change?: FindingAnswer): strin
     return 'Callers still send the old arguments. Accept those again for a while, or have clients list the tools again.';
   if (validationPaths.length > 0)
     return `Say in the tool's description and schema what ${listed(validationPaths)} must be.`;
-  if (origin === 'transport' && category !== 'timeout')
+  if (origin === 'transport' && /\bHTTP 40[04]\b/.test(failure.message))
+    return 'The server refused the request. If it has restarted, its clients have to connect again.';
+  if (origin === 'transport' && category !== 'timeout' && category !== 'auth')
     return 'The server went away or could not be reached. Look at its stderr.';
   const place = signature.includes('@')
     ? `Start at ${signature.slice(signature.indexOf('@') + 1)}, where it was thrown.`
@@ -97,11 +100,13 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
     (it) => it.server === server && it.tool === tool && it.breaking === true && it.firstSeen <= failure.lastSeen,
   );
   const verb = channel === 'unflagged' ? 'returned what reads as an error' : 'failed';
+  const howOften =
+    calls >= count ? `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}` : counted(count, 'time');
   const details = [
     paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
     when(failure, failure.lastGoodVersion, clock),
     who(failure),
-    longest > 0 && `An agent tried it ${longest} times in a row.`,
+    longest > 0 && `An agent tried it at least ${longest} times in a row.`,
     usd > 0 && `These calls cost ${dollars(usd)}.`,
   ];
   // A failure that is rare, or only suspected, or the caller's own mistake, can wait.
@@ -113,7 +118,10 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
     server,
     tool,
     fingerprint,
-    title: `${tool} ${verb} ${calls >= count ? `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}` : counted(count, 'time')}`,
+    title:
+      tool === OTHER && channel === 'protocol.not_found'
+        ? `Callers asked for something that does not exist, ${counted(count, 'time')}`
+        : `${tool} ${verb} ${howOften}`,
     quote: failure.text ?? (failure.message || failure.signature),
     details: details.filter((it) => typeof it === 'string'),
     advice: adviceFor(failure, change),
@@ -122,12 +130,15 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
   };
 }
 
+/** What to do about each kind of finding. A crash is one only in the journal. */
+const GUIDES: Readonly<Record<string, { readonly advice?: string; readonly urgent?: boolean }>> = {
+  ...FINDINGS,
+  crash: { advice: "Look at the server's stderr, which its client may keep in a log.", urgent: true },
+};
+
 function findingItem(finding: FindingAnswer, clock: Clock): Item {
   const { kind, server, tool, message, count, breaking, length, previousVersion } = finding;
-  const row = (Object.hasOwn(FINDINGS, kind) ? FINDINGS[kind as keyof typeof FINDINGS] : {}) as {
-    advice?: string;
-    urgent?: boolean;
-  };
+  const row = (Object.hasOwn(GUIDES, kind) && GUIDES[kind]) || {};
   const details = [when(finding, previousVersion, clock), who(finding)].filter((it) => it !== undefined);
   const harmless = breaking === false;
   const weight = harmless ? 0 : Number(length) || count;
@@ -135,9 +146,9 @@ function findingItem(finding: FindingAnswer, clock: Clock): Item {
     urgent: row.urgent ?? breaking === true,
     server,
     tool,
-    title: message,
+    title: kind === 'crash' && count > 1 ? `${message} (${count} crashes in all)` : message,
     details,
-    advice: harmless ? undefined : row.advice,
+    advice: harmless ? undefined : finding.loopKind === 'abandoned' ? BY_CATEGORY.timeout : row.advice,
     seen: finding,
     weight,
   };
@@ -166,10 +177,13 @@ const MAX_FAILURES = 200;
 export function attentionOf(answers: Answers, clock: Clock): Item[] {
   const failures = answers.failures.slice(0, MAX_FAILURES);
   const alone = answers.findings.filter((finding) => !finding.failure || !failures.some((it) => isAbout(it, finding)));
+  const cancellations = answers.tools.flatMap((it) => cancellationItems(it, clock));
+  const isTold = ({ server, tool, loopKind }: FindingAnswer) =>
+    loopKind === 'abandoned' && cancellations.some((it) => it.server === server && it.tool === tool);
   const items = [
     ...failures.map((it) => failureItem(it, answers, clock)),
-    ...alone.map((it) => findingItem(it, clock)),
-    ...answers.tools.flatMap((it) => cancellationItems(it, clock)),
+    ...alone.filter((it) => !isTold(it)).map((it) => findingItem(it, clock)),
+    ...cancellations,
   ];
   return items.sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.weight - a.weight);
 }

@@ -33,11 +33,13 @@ export function overview(answers: Answers, summary: Summary): string[] {
   const { tools, firstSeen, lastSeen } = answers;
   const items = attentionOf(answers, clock);
   const servers = [...new Set([...tools, ...items].map(({ server }) => server))];
-  const sum = (key: 'calls' | 'failures' | 'usd') => tools.reduce((total, tool) => total + (tool[key] ?? 0), 0);
+  const sum = (key: 'calls' | 'failures' | 'suspected' | 'usd') =>
+    tools.reduce((total, tool) => total + (tool[key] ?? 0), 0);
   const totals = joined(
     ', ',
     counted(sum('calls'), 'tool call'),
-    `${sum('failures').toLocaleString('en-US')} failed`,
+    `${(sum('failures') - sum('suspected')).toLocaleString('en-US')} failed`,
+    sum('suspected') > 0 && `${sum('suspected').toLocaleString('en-US')} suspected`,
     sum('usd') > 0 && `${dollars(sum('usd'))} spent`,
   );
   const span = firstSeen && lastSeen && `from ${clock(firstSeen)} to ${clock(lastSeen)}`;

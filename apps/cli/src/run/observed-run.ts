@@ -75,11 +75,13 @@ export async function observedRun(
   stdout.on('error', () => output.destroy());
 
   const exit = await server.exited;
+  const crashed = exit.code !== 0 && server.stoppingSince === undefined;
   await Promise.all([readRest(output), server.stderr && readRest(server.stderr)]);
   const orderly = (clientLeft as boolean) && exit.code === 0;
   late.look((tap) => tap.serverEnded(orderly));
   stdin.pause();
   const observation = await late.load().catch((error: unknown) => say(`Nothing was observed. ${String(error)}`));
+  if (crashed) observation?.later(() => observation.monitor?.crashed(exit.code));
   // A client that is slow to read may lose patience and kill us.
   if (stdout.writableLength > 0) observation?.flush();
   await Promise.all([

@@ -1,5 +1,6 @@
 // Guesses whether a result that has no `isError` is an error all the same. It reads only the start of the result.
 import { isObject, type JsonObject } from '../json.js';
+import { parseHead } from './json-head.js';
 import { itemsOf } from './reply-text.js';
 
 const HEAD_CHARS = 1024;
@@ -94,43 +95,13 @@ function bodyReadsAsError(body: JsonObject): boolean {
 
 const MAY_BE_ERROR_BODY =
   /["'](?:[eE]rror(?:s|_message|Message)?|success|ok|isError|status|statusCode|status_code|code)["']\s*:/;
-const TOKEN = /"(?:[^"\\]|\\.)*(?:"|$)|'(?:[^'\\]|\\.)*(?:'|$)|[{}[\]]|[\w.+-]+/g;
-const LITERALS = new Map<string, unknown>(Object.entries({ true: true, false: false, null: null, none: null }));
-
-function valueOf(token: string): unknown {
-  if (token === '{') return Object.create(null);
-  if (token === '[') return [];
-  if (/^["']/.test(token)) return token.slice(1, -1);
-  return LITERALS.has(token.toLowerCase()) ? LITERALS.get(token.toLowerCase()) : Number(token);
-}
-
-/** Parses as much as there is of a JSON object that may be cut off, or of Python's spelling of one. */
-function parseHead(head: string): JsonObject {
-  const body = Object.create(null) as Record<string, unknown>;
-  const open: (Record<string, unknown> | unknown[])[] = [body];
-  let key: string | undefined;
-  for (const [token] of head.slice(head.indexOf('{') + 1).matchAll(TOKEN)) {
-    const holder = open.at(-1);
-    if (!holder) break;
-    if (token === '}' || token === ']') open.pop();
-    else if (!Array.isArray(holder) && key === undefined) key = token.slice(1, -1);
-    else {
-      const value = valueOf(token);
-      if (Array.isArray(holder)) holder.push(value);
-      else if (key !== undefined) holder[key] = value;
-      if (token === '{' || token === '[') open.push(value as typeof holder);
-      key = undefined;
-    }
-  }
-  return body;
-}
 
 function textReadsAsError(text: string): boolean {
   if (!OPENS_AS_BODY.test(text)) {
     return HINT.test(text) && (text.length > SHORT_CHARS ? OPENS_AS_ERROR : SHORT_OPENS_AS_ERROR).test(text);
   }
   const head = text.slice(0, HEAD_CHARS);
-  return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(parseHead(head));
+  return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(parseHead(head, head.indexOf('{'), 'error'));
 }
 
 /** The first text of a result, if it has any. */

@@ -20,6 +20,20 @@ interface OpenFile {
   end: number;
 }
 
+let watchesExit = false;
+
+/** The calls that are open when the process ends belong in every journal. */
+function watchExit(): void {
+  if (watchesExit) return;
+  watchesExit = true;
+  let uncaught: unknown;
+  process.on('uncaughtExceptionMonitor', (error) => (uncaught = error));
+  process.on('exit', (code) => {
+    endOpenWork(crashOf(code, uncaught));
+    stopWaitingForStore();
+  });
+}
+
 /** This process's own file in a journal. Lines are written in batches, off the path of a request. */
 export class JournalFile {
   readonly #folder: string;
@@ -39,12 +53,7 @@ export class JournalFile {
     this.#preamble = preamble;
     processState.flushers.add(() => this.flush());
     processState.beforeExit.add(() => this.#writeAtOnce());
-    let uncaught: unknown;
-    process.on('uncaughtExceptionMonitor', (error) => (uncaught = error));
-    process.on('exit', (code) => {
-      endOpenWork(crashOf(code, uncaught));
-      stopWaitingForStore();
-    });
+    watchExit();
   }
 
   append(line: string): void {

@@ -86,8 +86,7 @@ export class Summary {
     if (entry.type === 'late') return;
     this.requests++;
     if (tool) countCall(tool, entry);
-    // Refusing `server/discover` is how a server tells a client to use the older handshake.
-    if (entry.failure?.fingerprint && entry.method !== 'server/discover')
+    if (entry.failure?.fingerprint && !isProbe(entry))
       this.#addFailure(entry, entry.failure, entry.failure.fingerprint);
   }
 
@@ -164,6 +163,11 @@ export class Summary {
     totals.seen.add(entry);
   }
 }
+
+/** Asking for a method and being refused is how one end finds out what the other offers. */
+const isProbe = ({ method, statusCode, tool }: RequestEntry) =>
+  method === 'server/discover' ||
+  (statusCode === '-32601' && tool === undefined && /\/(?:list|setLevel|complete)$/.test(method));
 
 /** Whether an entry counts among its tool's failures. */
 export const hasFailed = ({ failure, outcome }: RequestEntry): boolean =>

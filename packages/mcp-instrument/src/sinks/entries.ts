@@ -1,4 +1,6 @@
 // A record as the journal keeps it and the fold reads it. Ids that a client or a header supplied are left out.
+import { EVENT_NAMES } from '@x/otel-attributes';
+import type { Crash } from '../process-state.js';
 import type { Addendum, Failure, RequestRecord, Software } from '../record.js';
 import {
   JOURNAL_VERSION,
@@ -116,4 +118,14 @@ export const noticeEntry = (
   server: server?.name ?? fallback,
   version: server?.version,
   findings: findingEntries(findings),
+});
+
+export function crashSentence({ exitCode, uncaught }: Crash): string {
+  const cause = uncaught instanceof Error ? ` on an uncaught ${uncaught.constructor.name.slice(0, 64)},` : '';
+  return `The server crashed${cause} with exit code ${exitCode}`;
+}
+
+export const crashEntry = (crash: Crash, server: Software | undefined, fallback?: string): LateEntry => ({
+  ...noticeEntry([], server, fallback),
+  findings: [{ kind: 'crash', event: EVENT_NAMES.SERVER_FAILED, message: crashSentence(crash) }],
 });

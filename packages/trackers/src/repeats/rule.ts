@@ -1,7 +1,7 @@
 // Finds a caller who goes round in circles: the same call, or the same few calls, with the same results.
 import type { Stepped } from '@x/registry';
 import { isArrayOf, isNumber, isObject, isText } from '../json.js';
-import type { ThrashOptions } from '../thrash/rule.js';
+import type { Loop, ThrashOptions } from '../thrash/rule.js';
 import { overlap, type Timing } from '../thrash/timing.js';
 
 /** One call of one caller. */
@@ -47,16 +47,9 @@ export interface History {
 }
 
 /** A streak that is long enough to be a loop, as it stands after one more call. */
-export interface Circle {
-  readonly stage: 'detected' | 'repeated' | 'ongoing';
+export interface Circle extends Omit<Loop, 'kind'> {
   /** The labels of one round's tools, in order. */
   readonly tools: readonly string[];
-  readonly length: number;
-  readonly durationMs: number;
-  readonly wastedTokens: number;
-  readonly wastedCostUsd: number;
-  readonly firstTraceId: string;
-  readonly firstSpanId: string;
 }
 
 const LONGEST_CYCLE = 4;

@@ -2,6 +2,7 @@ import { duration, joined, spending } from '@x/otel-attributes';
 import type { Crash } from '../../process-state.js';
 import type { Outcome, RequestRecord } from '../../record.js';
 import { escaped } from '../../report/terminal.js';
+import { crashSentence } from '../entries.js';
 import { namesOf, type AnyFinding } from '../finding-names.js';
 
 /** One line of the console: a word that says what happened, and the details. */
@@ -43,7 +44,8 @@ export function findingLine(finding: AnyFinding): Line {
 }
 
 /** Of an uncaught error, only the class is shown. Node prints the rest itself. */
-export function crashLine({ exitCode, uncaught }: Crash): Line {
-  const cause = uncaught instanceof Error ? ` on an uncaught ${escaped(uncaught.constructor.name, 64)},` : '';
-  return { label: 'CRASHED', tone: 'bad', text: `The server crashed${cause} with exit code ${exitCode}` };
-}
+export const crashLine = (crash: Crash): Line => ({
+  label: 'CRASHED',
+  tone: 'bad',
+  text: escaped(crashSentence(crash)),
+});

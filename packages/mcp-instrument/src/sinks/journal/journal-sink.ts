@@ -1,3 +1,4 @@
+import type { Crash } from '../../process-state.js';
 import type { Addendum, Notice, RequestRecord, Sink, Software } from '../../record.js';
 import { lateEntry, noticeEntry, requestEntry } from '../entries.js';
 import { journalIn, type Journal } from './journal.js';
@@ -17,6 +18,7 @@ export class JournalSink implements Sink {
   write(record: RequestRecord): void {
     const entry = requestEntry(record, this.#fallbackName);
     this.#server = record.server ?? this.#server;
+    if (record.request.side === 'server') this.#journal.serving = this.#server;
     if (record.listing) this.#journal.addListing(entry, record.listing);
     this.#journal.add(entry);
   }
@@ -24,6 +26,10 @@ export class JournalSink implements Sink {
   amend(addendum: Addendum): void {
     const entry = lateEntry(addendum, this.#fallbackName);
     if (entry.findings ?? addendum.spend) this.#journal.add(entry);
+  }
+
+  crashed(crash: Crash): void {
+    this.#journal.addCrash(crash, this.#fallbackName);
   }
 
   notice(notice: Notice): void {

@@ -1,9 +1,10 @@
 import { recent } from '@x/registry';
 import { blankCredentials } from '@x/trackers';
 import { JournalFile, journalFolder } from '../../platform/journal-file.js';
-import { processState } from '../../process-state.js';
-import type { Listing } from '../../record.js';
+import { processState, type Crash } from '../../process-state.js';
+import type { Listing, Software } from '../../record.js';
 import type { JournalEntry, RequestEntry } from '../../report/entry.js';
+import { crashEntry } from '../entries.js';
 
 const MAX_VIEWS = 64;
 const MAX_DEFINITION_CHARS = 256 << 10;
@@ -14,7 +15,10 @@ const withoutCredentials = (_key: string, value: unknown) =>
 
 /** What this process writes to one folder. It writes a definition once, and a listing only when it has changed. */
 export class Journal {
+  /** The server that last served a request here, and so the one that a crash is put down to. */
+  serving: Software | undefined;
   readonly #file: JournalFile;
+  #crashed = false;
   /** The lines that were written, by hash and by view. A new file starts with them. */
   readonly #definitions = recent<string, string>(MAX_KEPT_CHARS);
   readonly #listings = recent<string, Readonly<{ hashes: string; complete: boolean; line: string }>>(MAX_VIEWS);
@@ -23,6 +27,15 @@ export class Journal {
     this.#file = new JournalFile(folder, () =>
       [...this.#definitions.values(), ...[...this.#listings.values()].map(({ line }) => line), ''].join('\n'),
     );
+    // An exit code alone may be how a host ends as it should.
+    processState.beforeExit.add((crash) => {
+      if (crash?.uncaught !== undefined && this.serving) this.addCrash(crash);
+    });
+  }
+
+  addCrash(crash: Crash, fallbackName?: string): void {
+    if (!this.#crashed) this.add(crashEntry(crash, this.serving, fallbackName));
+    this.#crashed = true;
   }
 
   add(entry: JournalEntry): void {
