@@ -118,7 +118,9 @@ describe.each(SDKS)('on $name, client ids', (sdk) => {
   const idsOf = async (meta) => {
     await call(await connect(sdk, instrumentMcpServer(serverWith(sdk, tools))), 'ok', {}, meta);
     const all = Object.entries((await otel.calls())[0].attributes);
-    return Object.fromEntries(all.filter(([key]) => /^(mcp\.(client|correlation)\.|gen_ai.tool.call)/.test(key)));
+    return Object.fromEntries(
+      all.filter(([key]) => /^(mcp\.(client|correlation)\.(?!name|version)|gen_ai.tool.call)/.test(key)),
+    );
   };
 
   test.each([
