@@ -1,6 +1,6 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
 export { dollars, duration, EVENT_NAMES, FINDINGS, joined, OTHER } from '@x/otel-attributes';
-export { compareDefinitions, compareListings, invalidDefinitions, type Drift } from '@x/trackers';
+export { compareDefinitions, invalidDefinitions, type Drift } from '@x/trackers';
 export { compareLocks, digestJson, formatLock, isNamed, LockError, readLock } from '@x/trackers';
 export type { InvalidDefinition, Lock } from '@x/trackers';
 export { journalVariable, resolveConfig } from './config.js';
@@ -12,8 +12,8 @@ export { readVariable } from './platform/environment.js';
 export { journalFiles, journalFolder, type JournalFileInfo } from './platform/journal-folder.js';
 export { loadOptionsFile } from './platform/options-file.js';
 export * from './report/entry.js';
-export { hasFailed, Summary, type FailureTotals, type FindingTotals, type ToolTotals } from './report/summary.js';
-export { failureRate, failureTable, toolTable } from './report/tables.js';
+export { hasFailed, Summary, type FailureTotals, type ToolTotals } from './report/summary.js';
+export { failureRate, toolTable } from './report/tables.js';
 export type { Counts, Occurrences } from './report/totals.js';
 export { columns, escaped } from './report/terminal.js';
 export { Awaiting } from './tap/wire/awaiting.js';
@@ -24,5 +24,4 @@ export { FIRST_MODERN_VERSION, isStream } from './tap/wire/methods.js';
 export type { OpenRequest } from './tap/wire/open-request.js';
 export { unsent } from './tap/wire/no-reply.js';
 export { Unread } from './tap/wire/unread.js';
-export type { Telemetry } from './telemetry/handle.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';

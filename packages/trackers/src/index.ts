@@ -6,7 +6,6 @@ export { costTracker, type BudgetFinding } from './cost/tracker.js';
 export { parseUsage, readUsage, type Usage } from './cost/usage.js';
 export {
   compareDefinitions,
-  compareListings,
   type Drift,
   definitionHash,
   trackDrift,

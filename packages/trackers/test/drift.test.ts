@@ -1,6 +1,6 @@
 import { createMemoryStore } from '@x/registry';
 import fc from 'fast-check';
-import { compareDefinitions, compareListings, definitionHash, trackDrift } from '../src/drift/index.js';
+import { compareDefinitions, definitionHash, trackDrift } from '../src/drift/index.js';
 
 const HOUR = 3_600_000;
 const [string, number, integer] = ['string', 'number', 'integer'].map((type) => ({ type }));
@@ -306,14 +306,15 @@ test('of more than 20 paths, the breaking ones are kept', () => {
   expect(change(tool(fields('old', number)), tool(fields('new', integer)))[2]).toContain('input.z');
 });
 
-test('two listings are compared without a store, breaking changes first', () => {
+test('two definitions are compared without a store', () => {
   const before = [named('a', 'old'), named('gone'), tool(object({ n: number, s: string }))];
-  const after = [named('a', 'new'), named('b'), tool(object({ n: { ...number, title: 'N' } })), { name: 1 }];
-  expect(compareListings(before, after).map((drift) => `${drift.tool} ${drift.type}`)).toEqual([
-    'gone tool_removed',
-    't multiple',
-    'a description_changed',
-    'b tool_added',
+  const after = [named('a', 'new'), named('b'), tool(object({ n: { ...number, title: 'N' } }))];
+  const pairs = [[before[1]], [before[2], after[2]], [before[0], after[0]], [undefined, after[1]]];
+  expect(pairs.map(([was, is]) => compareDefinitions(was, is).type)).toEqual([
+    'tool_removed',
+    'multiple',
+    'description_changed',
+    'tool_added',
   ]);
   expect(compareDefinitions(before[2], after[2])).toMatchObject({
     previousHash: definitionHash(before[2]),

@@ -64,7 +64,7 @@ const BY_CATEGORY: Readonly<Record<string, string>> = {
 };
 
 /** What to do about a failure. `change` is a breaking change to its tool that came before it. */
-export function adviceFor(failure: FailureAnswer, change?: FindingAnswer): string {
+function adviceFor(failure: FailureAnswer, change?: FindingAnswer): string {
   const { channel, category = '', origin, opaque, signature = '', validationPaths } = failure;
   if (change && category === 'validation')
     return 'Callers still send the old arguments. Accept those again for a while, or have clients list the tools again.';

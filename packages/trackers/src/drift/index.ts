@@ -1,5 +1,5 @@
 export type { Change, DriftType } from './compare/change.js';
 export type { Drift } from './diff.js';
-export { compareDefinitions, compareListings, definitionHash } from './listing.js';
+export { compareDefinitions, definitionHash } from './listing.js';
 export { trackDrift } from './track.js';
 export { viewOf, type DriftFinding, type DriftOptions } from './tracker.js';

@@ -1,7 +1,6 @@
 import { recent } from '@x/registry';
 import { isObject, isText, type JsonObject } from '../json.js';
 import { bareDrift, diffShapes, type Drift } from './diff.js';
-import { sortedSet } from './schema/graph.js';
 import { shapeOf, type ToolShape } from './shape.js';
 
 /** A longer name is no tool's or prompt's. */
@@ -57,22 +56,12 @@ const shapeIfNamed = (tool: unknown) => (isNamed(tool) ? rememberedShape(tool) :
 /** The hash that findings give for a definition, or `undefined` if it has no name. It is cheap for a recent one. */
 export const definitionHash = (tool: unknown): string | undefined => shapeIfNamed(tool)?.hash;
 
-function diff(before: ToolShape | undefined, after: ToolShape | undefined): Drift | undefined {
+/** What changed between two definitions of one tool, if anything. `undefined` stands for a tool that is not listed. */
+export function compareDefinitions(was: unknown, is: unknown): Drift | undefined {
+  const [before, after] = [shapeIfNamed(was), shapeIfNamed(is)];
   if (before && after) return before.hash === after.hash ? undefined : diffShapes(before, after);
   const only = before ?? after;
   return only && bareDrift(only.name, before?.hash, after?.hash);
-}
-
-/** What changed between two definitions of one tool, if anything. `undefined` stands for a tool that is not listed. */
-export const compareDefinitions = (before: unknown, after: unknown): Drift | undefined =>
-  diff(shapeIfNamed(before), shapeIfNamed(after));
-
-/** What changed between two whole listings: the breaking changes first, and otherwise by the tool's name. */
-export function compareListings(before: readonly unknown[], after: readonly unknown[]): Drift[] {
-  const [was, is] = [readListing(before), readListing(after)];
-  return sortedSet([...was.keys(), ...is.keys()])
-    .flatMap((name) => diff(was.get(name), is.get(name)) ?? [])
-    .sort((a, b) => Number(b.breaking) - Number(a.breaking));
 }
 
 /** Whether `live`, which may hold keys set to `undefined`, equals a parsed copy. */

@@ -1,7 +1,7 @@
 import type { ISerializer } from '@opentelemetry/otlp-transformer';
 
 /** Below the 1 MiB that nginx takes by default, and so also below the 4 MiB of a gRPC server. */
-export const MAX_REQUEST_BYTES = 1_000_000;
+const MAX_REQUEST_BYTES = 1_000_000;
 
 /** A signal's two encodings. */
 export type Serializers<Batch> = Record<'protobuf' | 'json', Pick<ISerializer<Batch, unknown>, 'serializeRequest'>>;
