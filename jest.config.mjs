@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 // `npm test` leaves out the files named *.slow.test.ts, and `npm run test:slow` runs only those. Plain jest sees both.
 const SUITES = {
   quick: { testPathIgnorePatterns: ['/node_modules/', '\\.slow\\.test\\.ts$'] },
@@ -9,6 +11,8 @@ export default {
   testMatch: ['**/test/**/*.test.ts'],
   ...SUITES[process.env.X_SUITE],
   modulePathIgnorePatterns: ['/dist/', '/peers/'],
+  // Most tests wait for other processes, so two cores have room for two workers.
+  maxWorkers: Math.max(2, availableParallelism() - 1),
   testTimeout: 60_000,
   transform: {
     '\\.ts$': [

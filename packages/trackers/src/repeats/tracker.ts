@@ -26,7 +26,7 @@ function madeCall(call: CallObservation, caller: Caller): MadeCall {
     label: tool.label,
     argumentsDigest,
     succeeded: outcome === 'success' && !call.channel,
-    large: (call.textSize ?? 0) > LARGE_TEXT,
+    large: call.textSize > LARGE_TEXT,
     // `_meta` is left out, since token counts and timings differ between calls that give the same answer.
     resultDigest: (sampled) =>
       failure?.fingerprint ??
