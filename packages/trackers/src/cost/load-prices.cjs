@@ -1,2 +1,3 @@
 // The price list is slow to load and most servers never need it. Only `require` is both lazy and synchronous.
-exports.loadPrices = () => require('@pydantic/genai-prices');
+let prices;
+exports.loadPrices = () => (prices ??= require('@pydantic/genai-prices'));
