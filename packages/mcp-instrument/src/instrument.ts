@@ -111,7 +111,13 @@ export function instrumentAtConnect(server: object, options: InstrumentOptions, 
     const endpoint = endpointOf(server, 'server');
     if (!endpoint) return;
     const isNew = !endpoint[INSTALLATION];
-    const { tap } = install(server, endpoint, 'server', () => resolveConfig(options, serverInfoOf(endpoint)?.name), true);
+    const { tap } = install(
+      server,
+      endpoint,
+      'server',
+      () => resolveConfig(options, serverInfoOf(endpoint)?.name),
+      true,
+    );
     // `connect` is running already, so the wrapper that `install` has just put on it misses this call.
     if (isNew && transport) tap?.watch(transport as Transport);
   });

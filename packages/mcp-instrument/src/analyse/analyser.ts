@@ -180,7 +180,8 @@ export class Analyser {
     const { outcome, result, evidence, endedAt } = ending;
     const { failure } = record;
     // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
-    if (failure?.kind === FAILURES.returned && result?.isError) this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
+    if (failure?.kind === FAILURES.returned && result?.isError)
+      this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
     const cost = call.costBy(result, outlet);
     const size = result && outcome !== 'pending' ? sizeOf(result) : undefined;
     record.tool = call.tool.label;
