@@ -1,14 +1,14 @@
 // Numbers are written as `report` writes them. The package's own entry point needs Node, so these come from its sources.
+import { counted } from '../../../packages/otel-attributes/src/wording.js';
+
 export { failureRate } from '../../../packages/mcp-instrument/src/report/tables.js';
-export { dollars, duration, joined } from '../../../packages/otel-attributes/src/wording.js';
+export { counted, dollars, duration, joined } from '../../../packages/otel-attributes/src/wording.js';
 
 const NUMBER = new Intl.NumberFormat('en-US');
 const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
 
 export const number = (value: number): string => NUMBER.format(value);
-
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const day = (at: number): string => DAY.format(at);
 

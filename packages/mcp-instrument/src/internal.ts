@@ -1,5 +1,5 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
-export { dollars, duration, EVENT_NAMES, FINDINGS, joined, OTHER } from '@x/otel-attributes';
+export { counted, dollars, duration, EVENT_NAMES, FINDINGS, joined, OTHER } from '@x/otel-attributes';
 export { compareDefinitions, invalidDefinitions, type Drift } from '@x/trackers';
 export { compareLocks, digestJson, formatLock, isNamed, LockError, readLock } from '@x/trackers';
 export type { InvalidDefinition, Lock } from '@x/trackers';
@@ -18,10 +18,10 @@ export type { Counts, Occurrences } from './report/totals.js';
 export { columns, escaped } from './report/terminal.js';
 export { Awaiting } from './tap/wire/awaiting.js';
 export { asOf, now } from './tap/wire/clock.js';
-export { Connection, CONNECTION_CLOSED } from './tap/wire/connection.js';
+export { Connection } from './tap/wire/connection.js';
 export type { Envelope, Message } from './tap/wire/exchange.js';
-export { FIRST_MODERN_VERSION, isStream } from './tap/wire/methods.js';
-export type { OpenRequest } from './tap/wire/open-request.js';
+export { FIRST_MODERN_VERSION } from './tap/wire/methods.js';
+export { cutOff, type OpenRequest } from './tap/wire/open-request.js';
 export { unsent } from './tap/wire/no-reply.js';
 export { Unread } from './tap/wire/unread.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';

@@ -11,4 +11,4 @@ export {
   type HistogramName,
   type Labels,
 } from './metrics.js';
-export { dollars, duration, joined, spending } from './wording.js';
+export { counted, dollars, duration, joined, spending } from './wording.js';

@@ -19,3 +19,6 @@ export function dollars(usd: number): string {
 /** As in `1500 tokens, $0.0060`. An amount of zero is left out. */
 export const spending = (tokens: number, usd = 0): string =>
   joined(', ', tokens > 0 && `${tokens} tokens`, usd > 0 && dollars(usd));
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,9 +1,9 @@
-import { escaped } from '@x/mcp-instrument/internal';
+import { counted, escaped } from '@x/mcp-instrument/internal';
 import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
 import { ToolHistory } from '../journal/history.js';
-import { folderToRead, JOURNAL_FLAG, JournalReader } from '../journal/read.js';
+import { JOURNAL_FLAG } from '../journal/flag.js';
+import { folderToRead, JournalReader } from '../journal/read.js';
 import { answersOf, matcherOf, newSummary, type Answers } from '../report/answers.js';
-import { counted } from '../report/attention.js';
 import { detail, overview } from '../report/text.js';
 
 const UNITS = [

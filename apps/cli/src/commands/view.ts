@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { defineCommand, NAME, say, Stop } from '../command.js';
 import { exitAs } from '../exit.js';
-import { folderToRead, JOURNAL_FLAG } from '../journal/read.js';
+import { JOURNAL_FLAG } from '../journal/flag.js';
+import { folderToRead } from '../journal/read.js';
 import { listen, parsePort, stopSignal } from '../listen.js';
 import { Api } from '../view/api.js';
 import { openInBrowser } from '../view/browser.js';

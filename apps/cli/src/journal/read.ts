@@ -7,14 +7,10 @@ import { quoted, Stop } from '../command.js';
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 
-export const JOURNAL_FLAG = {
-  journal: { value: 'DIR', help: "The journal's folder. Default: OTEL_MCP_JOURNAL, or your state folder." },
-} as const;
-
 /** The folder that `run` and `proxy` write to with the same flag. */
 export const folderToRead = (flag: string | undefined): string => journalFolder(flag ?? (journalVariable() || true));
 
-const isText = (value: unknown) => value === undefined || typeof value === 'string';
+const isTextOrAbsent = (value: unknown) => value === undefined || typeof value === 'string';
 const isAmount = (value: unknown) => value === undefined || typeof value === 'number';
 const isList = (value: unknown, isItem: (item: unknown) => boolean) =>
   value === undefined || (Array.isArray(value) && value.every(isItem));
@@ -25,23 +21,23 @@ const isFailure = (it: unknown) =>
   (isObject(it) &&
     isString(it.channel) &&
     isList(it.paths, isString) &&
-    isText(it.fingerprint) &&
-    isText(it.cause) &&
-    isText(it.signature) &&
-    isText(it.category) &&
-    isText(it.message) &&
-    isText(it.text) &&
-    isText(it.stack));
+    isTextOrAbsent(it.fingerprint) &&
+    isTextOrAbsent(it.cause) &&
+    isTextOrAbsent(it.signature) &&
+    isTextOrAbsent(it.category) &&
+    isTextOrAbsent(it.message) &&
+    isTextOrAbsent(it.text) &&
+    isTextOrAbsent(it.stack));
 
 const isFinding = (it: unknown) =>
-  isObject(it) && isString(it.kind) && isString(it.event) && isString(it.message) && isText(it.tool);
+  isObject(it) && isString(it.kind) && isString(it.event) && isString(it.message) && isTextOrAbsent(it.tool);
 
 const isAccount = (it: JsonObject) =>
-  isText(it.tool) &&
-  isText(it.caller) &&
-  isText(it.callerId) &&
-  isText(it.client) &&
-  isText(it.clientVersion) &&
+  isTextOrAbsent(it.tool) &&
+  isTextOrAbsent(it.caller) &&
+  isTextOrAbsent(it.callerId) &&
+  isTextOrAbsent(it.client) &&
+  isTextOrAbsent(it.clientVersion) &&
   isAmount(it.usd) &&
   isAmount(it.inputTokens) &&
   isAmount(it.outputTokens) &&
@@ -52,7 +48,11 @@ const SHAPES = new Map<unknown, (it: JsonObject) => boolean>([
   [
     'request',
     (it) =>
-      isString(it.method) && typeof it.ms === 'number' && isText(it.prompt) && isFailure(it.failure) && isAccount(it),
+      isString(it.method) &&
+      typeof it.ms === 'number' &&
+      isTextOrAbsent(it.prompt) &&
+      isFailure(it.failure) &&
+      isAccount(it),
   ],
   ['late', isAccount],
   ['definition', (it) => isString(it.hash) && isObject(it.definition) && isString(it.definition.name)],
@@ -67,7 +67,7 @@ function parse(line: string): JournalEntry | undefined {
       Math.abs(it.at as number) < 8e15 &&
       typeof it.at === 'number' &&
       isString(it.server) &&
-      isText(it.version);
+      isTextOrAbsent(it.version);
     return isEntry && SHAPES.get(it.type)?.(it) ? (it as unknown as JournalEntry) : undefined;
   } catch {
     return undefined;

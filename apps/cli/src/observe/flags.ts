@@ -1,9 +1,10 @@
 import { Stop, type Values } from '../command.js';
+import { JOURNAL_FLAG } from '../journal/flag.js';
 
 /** The flags that `run` and `proxy` share. */
 export const OBSERVING_FLAGS = {
   config: { value: 'FILE', help: 'Options in a .json, .mjs or .cjs file. Default: OTEL_MCP_CONFIG.' },
-  journal: { value: 'DIR', help: "The journal's folder. Default: OTEL_MCP_JOURNAL, or your state folder." },
+  ...JOURNAL_FLAG,
   'no-journal': { help: 'Keeps no journal.' },
 } as const;
 

@@ -1,8 +1,15 @@
 import type { IncomingMessage } from 'node:http';
-import { asOf, Awaiting, now, type Connection, type Message, type OpenRequest } from '@x/mcp-instrument/internal';
+import {
+  cutOff,
+  asOf,
+  Awaiting,
+  now,
+  type Connection,
+  type Message,
+  type OpenRequest,
+} from '@x/mcp-instrument/internal';
 import { EventReader, type EventListener } from '../messages/events.js';
 import { MessageBuffer } from '../messages/message-buffer.js';
-import { cutOff } from '../observe/cut-off.js';
 import { bodyReader, type BodyReader } from './body.js';
 import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';

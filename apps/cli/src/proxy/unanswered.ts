@@ -1,7 +1,6 @@
 // How a request ends when its HTTP exchange ends without a reply to it.
 import { STATUS_CODES } from 'node:http';
-import { isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
-import { cutOff } from '../observe/cut-off.js';
+import { cutOff, isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
 
 export type Verdict = (open: OpenRequest) => void;
 

@@ -1,5 +1,5 @@
 // Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
-import { dollars, FINDINGS, joined, OTHER } from '@x/mcp-instrument/internal';
+import { counted, dollars, FINDINGS, joined, OTHER } from '@x/mcp-instrument/internal';
 import type { Answers, FailureAnswer, FindingAnswer, Seen, ToolAnswer } from './answers.js';
 
 /** One thing that needs attention. Its texts may hold anything that a server or client sent. */
@@ -23,9 +23,6 @@ export interface Item {
 /** Writes an ISO time for the reader. */
 export type Clock = (time: string) => string;
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-
 const listed = (names: readonly string[]) =>
   names.length > 3 ? `${names.slice(0, 3).join(', ')} and more` : names.join(', ');
 
@@ -45,6 +42,12 @@ function when({ firstSeen, firstVersion, count }: Seen, before: string | undefin
       : `on version ${firstVersion}`);
   return `${joined(', ', `${count > 1 ? 'Since' : 'At'} ${clock(firstSeen)}`, version)}.`;
 }
+
+/** Looks up a key from the journal, which may be any text, such as `constructor`. */
+const own = <Value>(table: Readonly<Record<string, Value>>, key: string) =>
+  Object.hasOwn(table, key) ? table[key] : undefined;
+
+const ofCalls = (count: number, calls: number) => `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}`;
 
 const BY_CHANNEL: Readonly<Record<string, string>> = {
   'protocol.not_found':
@@ -77,7 +80,6 @@ function adviceFor(failure: FailureAnswer, change?: FindingAnswer): string {
   const place = signature.includes('@')
     ? `Start at ${signature.slice(signature.indexOf('@') + 1)}, where it was thrown.`
     : undefined;
-  const own = (table: typeof BY_CHANNEL, key: string) => (Object.hasOwn(table, key) ? table[key] : undefined);
   if (opaque && !place) return 'The reply tells an agent nothing. Return the cause, or call recordError with it.';
   return (
     own(BY_CHANNEL, channel) ?? own(BY_CATEGORY, category) ?? place ?? "Look for this message in the server's code."
@@ -100,8 +102,7 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
     (it) => it.server === server && it.tool === tool && it.breaking === true && it.firstSeen <= failure.lastSeen,
   );
   const verb = channel === 'unflagged' ? 'returned what reads as an error' : 'failed';
-  const howOften =
-    calls >= count ? `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}` : counted(count, 'time');
+  const howOften = calls >= count ? ofCalls(count, calls) : counted(count, 'time');
   const details = [
     paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
     when(failure, failure.lastGoodVersion, clock),
@@ -130,7 +131,7 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
   };
 }
 
-/** What to do about each kind of finding. A crash is one only in the journal. */
+/** What to do about each kind of finding. The journal also writes a crash as a finding. */
 const GUIDES: Readonly<Record<string, { readonly advice?: string; readonly urgent?: boolean }>> = {
   ...FINDINGS,
   crash: { advice: "Look at the server's stderr, which its client may keep in a log.", urgent: true },
@@ -138,7 +139,7 @@ const GUIDES: Readonly<Record<string, { readonly advice?: string; readonly urgen
 
 function findingItem(finding: FindingAnswer, clock: Clock): Item {
   const { kind, server, tool, message, count, breaking, length, previousVersion } = finding;
-  const row = (Object.hasOwn(GUIDES, kind) && GUIDES[kind]) || {};
+  const row = own(GUIDES, kind) ?? {};
   const details = [when(finding, previousVersion, clock), who(finding)].filter((it) => it !== undefined);
   const harmless = breaking === false;
   const weight = harmless ? 0 : Number(length) || count;
@@ -161,7 +162,7 @@ function cancellationItems({ server, name, calls, cancelled }: ToolAnswer, clock
     urgent: cancelled.count / calls >= 0.5,
     server,
     tool: name,
-    title: `Callers gave up on ${name} in ${cancelled.count.toLocaleString('en-US')} of ${counted(calls, 'call')}`,
+    title: `Callers gave up on ${name} ${ofCalls(cancelled.count, calls)}`,
     details: [when(cancelled, undefined, clock), who(cancelled)].filter((it) => it !== undefined),
     advice: BY_CATEGORY.timeout,
     seen: cancelled,

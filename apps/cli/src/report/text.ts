@@ -1,8 +1,8 @@
 // The report as a terminal shows it. All that came from a server or client goes through `escaped`.
-import { dollars, escaped, joined, toolTable, type Summary } from '@x/mcp-instrument/internal';
+import { counted, dollars, escaped, joined, toolTable, type Summary } from '@x/mcp-instrument/internal';
 import { NAME } from '../command.js';
 import type { Answers, FailureAnswer, Seen } from './answers.js';
-import { attentionOf, counted, failureItem, type Item } from './attention.js';
+import { attentionOf, failureItem, type Item } from './attention.js';
 import { clockIn } from './clock.js';
 
 const SHOWN_ITEMS = 5;

@@ -1,6 +1,5 @@
-import { Connection, guard, type Monitor } from '@x/mcp-instrument/internal';
+import { cutOff, Connection, guard, type Monitor } from '@x/mcp-instrument/internal';
 import { LineReader } from '../messages/lines.js';
-import { cutOff } from '../observe/cut-off.js';
 
 const READING = 'Reading a message';
 

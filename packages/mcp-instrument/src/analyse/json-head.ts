@@ -1,4 +1,4 @@
-// Reads the top level of a JSON object that may be cut off, or of Python's spelling of one. Most results are JSON, so
+// Reads the top level of a JSON object that may be cut off, or of Python's spelling of one. This runs on many successes, so
 // what is nested is passed over a character at a time, and nothing is built from it.
 import type { JsonObject } from '../json.js';
 

@@ -27,7 +27,7 @@ export class FlaggingTools {
 export interface JudgedCall {
   readonly toolName: string;
   readonly arguments: unknown;
-  /** What the handler gave to `recordError`, boxed. */
+  /** Present if the handler called `recordError`, even with `undefined`. */
   readonly recorded: { readonly error: unknown } | undefined;
   readonly flagging: FlaggingTools;
 }
@@ -59,7 +59,7 @@ export function judgeResult(ending: Ending, call: JudgedCall, options: Instrumen
 
 function seemsToFail(result: JsonObject, call: JudgedCall): boolean {
   if (!readsAsError(result)) return false;
-  // The opening of JSON tells nothing apart, so it is read on to the end of the next line.
+  // The first line. Indented JSON starts with a lone bracket, so there the line after it is taken too.
   const line = /^[\s{[]*.*/.exec(firstTextOf(result)?.slice(0, 200) ?? '')?.[0];
   const values = Object.values(isObject(call.arguments) ? call.arguments : {}).filter((it) => typeof it === 'string');
   // The tool has handed back what it was given.

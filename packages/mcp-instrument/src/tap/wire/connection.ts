@@ -6,14 +6,12 @@ import type { Side } from '../../record.js';
 import { Awaiting } from './awaiting.js';
 import { now } from './clock.js';
 import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits } from './exchange.js';
-import { isStream } from './methods.js';
-import { cancelled, saysTimeout, timedOut, unsent } from './no-reply.js';
-import { OpenRequest } from './open-request.js';
+import { cancelled, saysTimeout, timedOut } from './no-reply.js';
+import { cutOff, OpenRequest } from './open-request.js';
 import { readReply } from './read-reply.js';
 import { isRequest, readRequest, type RequestMessage } from './read-request.js';
 import { Session, type Insider } from './session.js';
 
-export const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
 const MAX_GIVEN_UP = 100;
 const NO_ENVELOPE: Envelope = {};
 
@@ -90,9 +88,9 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
     this.closed = true;
     for (const open of this.#received.all()) open.cancel();
     // A server that goes away in the middle of a call has failed that call.
-    const cutOff = this.#source.role === 'client' && !wanted;
+    const serverLeft = this.#source.role === 'client' && !wanted;
     for (const open of this.#sent.all()) {
-      if (cutOff && !isStream(open.request.method)) open.end(unsent(CONNECTION_CLOSED, now()));
+      if (serverLeft) cutOff(open);
       else open.cancel();
     }
     this.endSession();

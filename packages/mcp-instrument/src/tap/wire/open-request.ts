@@ -1,5 +1,6 @@
 import { processState, type Crash } from '../../process-state.js';
 import type { Awaiting } from './awaiting.js';
+import { now } from './clock.js';
 import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
 import { isStream } from './methods.js';
 import { cancelled, unsent } from './no-reply.js';
@@ -7,6 +8,7 @@ import { cancelled, unsent } from './no-reply.js';
 const MAX_AGE_MS = 3_600_000;
 const MAX_OPEN = 10_000;
 const SWEEP_EVERY_MS = 60_000;
+const CONNECTION_CLOSED = { code: -32000, message: 'Connection closed' };
 const EXITED = { code: -32000, message: 'The server exited' };
 
 // Some requests get neither a reply nor a close. All are listed here, oldest first, so that none stays forever.
@@ -52,9 +54,9 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   }
 
   /** Ends the requests that are an hour old. It runs on traffic, not on a timer. */
-  static #sweep(now: number): void {
-    nextSweep = now + SWEEP_EVERY_MS;
-    for (let open = oldest; open && now - open.request.startedAt >= MAX_AGE_MS;) {
+  static #sweep(time: number): void {
+    nextSweep = time + SWEEP_EVERY_MS;
+    for (let open = oldest; open && time - open.request.startedAt >= MAX_AGE_MS;) {
       const next: OpenRequest | undefined = open.#newer;
       if (!isStream(open.request.method)) open.cancel();
       open = next;
@@ -114,6 +116,12 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     count--;
     this.observed.end(ending);
   }
+}
+
+/** Fails a request that the server can no longer answer. A stream has no reply to miss, so it is only cancelled. */
+export function cutOff(open: OpenRequest): void {
+  if (isStream(open.request.method)) open.cancel();
+  else open.end(unsent(CONNECTION_CLOSED, now()));
 }
 
 processState.beforeExit.add((crash) => OpenRequest.endAll(crash));
