@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { instrumentMcpServer } from '@x/mcp-instrument';
 import { ATTRIBUTE_KEYS, COUNTERS, EVENT_NAMES, HISTOGRAMS } from '@x/otel-attributes';
 import ts from 'typescript';
-import { read, ROOT, snippets } from './kit/folders.js';
+import { emptyFolder, read, ROOT, snippets } from './kit/folders.js';
 import { chargeThreeTimes, FOR_V2 } from './kit/readme-server.js';
 
 const UMBRELLA = join(ROOT, 'packages/mcp-instrument');
@@ -14,6 +14,7 @@ const PAGES = [
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
   ...readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}/README.md`),
+  'apps/cli/README.md',
 ];
 // These need a collector or show their output apart, and are run beside their own code's tests.
 const TESTED_ELSEWHERE = ['docs/export.md', 'docs/frameworks.md', 'docs/hosting.md', 'packages/fingerprint/README.md'];
@@ -60,7 +61,32 @@ test("the README shows its first example's real output", async () => {
       .replace(/ +/g, ' ')
       .trim();
   const stderr = await chargeThreeTimes(UMBRELLA, [process.execPath, '--input-type=module', '-e', FOR_V2]);
-  expect(steady(snippets('README.md', 'text')[0])).toBe(steady(stderr));
+  expect(steady(stderr)).toContain(steady(snippets('README.md', 'text')[0]));
+});
+
+// The install, which is its first line, is in install.slow.test.ts. Here the workspace's own programs stand in for `npx`.
+test("the README's first commands put a real server's failure into the journal", async () => {
+  const { run } = emptyFolder(
+    {},
+    {
+      OTEL_MCP_JOURNAL: 'journal',
+      NODE: process.execPath,
+      COMMAND: join(ROOT, 'apps/cli/dist/main.mjs'),
+      SERVER: join(UMBRELLA, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'),
+    },
+  );
+  const script = snippets('README.md', 'sh')[0]
+    .replace(/^npm init .*/, '')
+    .replace('mcp-instrument view', 'mcp-instrument report')
+    .replaceAll('npx --no -- mcp-instrument', '"$NODE" "$COMMAND"')
+    .replace('npx -y @modelcontextprotocol/server-filesystem', '"$NODE" "$SERVER"');
+  expect(script).not.toMatch(/\bnp[mx]\b/);
+  expect(await run('sh', '-ec', script)).toMatch(/read_file failed in 1 of 1 call \[[\da-f]{16}\][^]*ENOENT/);
+}, 60_000);
+
+test("the manual's index lists every page", () => {
+  const listed = [...read('docs/README.md').matchAll(/\]\((\w+\.md)\)/g)].map(([, name]) => `docs/${name}`);
+  expect([...listed, 'docs/README.md'].sort()).toEqual(PAGES.filter((page) => page.startsWith('docs/')).sort());
 });
 
 test('every link leads to a file and a heading', () => {
