@@ -1,49 +1,53 @@
 // Each root command installs and builds what it needs, so that a fresh clone needs only node and npm.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
 const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', X_WORKSPACE: '1' };
 const [task = '', ...rest] = process.argv.slice(2);
 
 /**
- * Runs a command and exits if it fails. A quiet one prints only then.
+ * Runs a command and exits if it fails. With `doing`, its output is shown only then, and its stdout is returned.
+ * Meanwhile those words are printed every few seconds.
  * @param {string[]} command
- * @param {{ quiet?: boolean, cwd?: string, variables?: Record<string, string> }} [options]
+ * @param {{ doing?: string, cwd?: string, variables?: Record<string, string> }} [options]
  */
-function run([program = '', ...args], { quiet = false, cwd = '.', variables = {} } = {}) {
-  const shell = process.platform === 'win32' && program !== 'node';
-  const stdio = quiet ? 'pipe' : 'inherit';
-  const result = spawnSync(program, args, {
+async function run([program = '', ...args], { doing, cwd = '.', variables = {} } = {}) {
+  const child = spawn(program, args, {
     cwd: join(root, cwd),
-    env: { ...env, ...variables },
-    shell,
-    stdio,
-    encoding: 'utf8',
+    env: { ...process.env, TURBO_TELEMETRY_DISABLED: '1', X_WORKSPACE: '1', ...variables },
+    shell: process.platform === 'win32' && program !== 'node',
+    stdio: doing ? ['ignore', 'pipe', 'pipe'] : 'inherit',
   });
-  if (result.status === 0) return;
-  console.error(result.error?.message ?? (quiet ? result.stdout + result.stderr : `Failed: ${args.join(' ')}`));
-  process.exit(result.status ?? 1);
+  let [stdout, stderr, seconds] = ['', '', 0];
+  child.stdout?.setEncoding('utf8').on('data', (text) => (stdout += text));
+  child.stderr?.setEncoding('utf8').on('data', (text) => (stderr += text));
+  const progress = doing ? setInterval(() => console.error(`${doing} (${(seconds += 5)} s)...`), 5000) : undefined;
+  const [status] = await once(child, 'close').finally(() => clearInterval(progress));
+  if (status === 0) return stdout;
+  console.error(`${stdout}${stderr}Failed: ${program} ${args.join(' ')}`);
+  process.exit(status ?? 1);
 }
 
-const pnpm = ['npx', '--yes', packageManager];
-const exec = [...pnpm, 'exec'];
+/** Takes the PATH that npx makes, which has pnpm and the workspace's tools. npx takes seconds, so it runs only once. */
+async function findTools() {
+  const command = ['npx', '--yes', '--package', packageManager, 'node', '-p', 'process.env.PATH'];
+  process.env.PATH = (await run(command, { doing: 'Fetching pnpm' })).trim();
+}
 
-function pack() {
-  rmSync(join(root, 'artifacts'), { recursive: true, force: true });
-  run([...pnpm, '--filter', '@x/*', 'pack', '--pack-destination', join(root, 'artifacts')], { quiet: true });
-  return readdirSync(join(root, 'artifacts')).map((file) => `artifacts/${file}`);
+async function pack() {
+  const artifacts = join(root, 'artifacts');
+  rmSync(artifacts, { recursive: true, force: true });
+  await run(['pnpm', '--filter', '@x/*', 'pack', '--pack-destination', artifacts], { doing: 'Packing' });
+  return readdirSync(artifacts).map((file) => `artifacts/${file}`);
 }
 
 /** @param {'quick' | 'slow'} suite */
-function test(suite) {
-  pack();
-  run([...exec, 'jest', ...rest], { variables: { X_SUITE: suite } });
-}
+const test = (suite) => run(['jest', ...rest], { variables: { X_SUITE: suite } });
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => unknown>} */
 const tasks = {
   build() {},
   // Installed from git, the root stands in for the umbrella, with the same layout as its tarball, and has the bin.
@@ -52,25 +56,25 @@ const tasks = {
     cpSync(join(root, 'apps/cli/dist'), join(root, 'dist/cli'), { recursive: true });
   },
   demo: () => run(['node', 'apps/demo-stateless-http/dist/main.mjs', ...rest]),
-  pack: () => console.log(pack().join('\n')),
+  pack: async () => console.log((await pack()).join('\n')),
   test: () => test('quick'),
-  'test:slow': () => test('slow'),
+  'test:slow': () => pack().then(() => test('slow')),
   soak: () => run(['node', '--expose-gc', 'packages/mcp-instrument/test/fixtures/soak.mjs', ...rest]),
-  bench() {
-    run(['npm', 'ci', '--ignore-scripts'], { quiet: true, cwd: 'apps/benchmark/peers' });
-    run(['node', 'apps/benchmark/dist/main.mjs', ...rest]);
+  async bench() {
+    await run(['npm', 'ci', '--ignore-scripts'], { doing: 'Installing the peers', cwd: 'apps/benchmark/peers' });
+    await run(['node', 'apps/benchmark/dist/main.mjs', ...rest]);
   },
-  check() {
-    run([...exec, 'eslint', '--max-warnings', '0', '.']);
-    run([...exec, 'tsc']);
-    run([...exec, 'tsc', '-p', 'apps/viewer']);
-    run([...exec, 'prettier', '--check', '.']);
-    run([...exec, 'depcruise', 'packages', 'apps']);
-    for (const tarball of pack()) {
-      run([...exec, 'publint', '--strict', tarball]);
+  async check() {
+    await run(['eslint', '--max-warnings', '0', '.']);
+    await run(['tsc']);
+    await run(['tsc', '-p', 'apps/viewer']);
+    await run(['prettier', '--check', '.']);
+    await run(['depcruise', 'packages', 'apps']);
+    for (const tarball of await pack()) {
+      await run(['publint', '--strict', tarball]);
       // The command has nothing to import, and so no types.
       if (tarball.includes('x-cli-')) continue;
-      run([...exec, 'attw', '--no-definitely-typed', '--profile', 'node16', '--format', 'table-flipped', tarball]);
+      await run(['attw', '--no-definitely-typed', '--profile', 'node16', '--format', 'table-flipped', tarball]);
     }
   },
 };
@@ -80,7 +84,10 @@ const chosen = tasks[task];
 if (['prepare', 'build'].includes(task) && process.env.X_WORKSPACE) process.exit(0);
 
 if (!chosen) throw new Error(`Unknown task "${task}". Use one of: ${Object.keys(tasks).join(', ')}.`);
-if (!existsSync(join(root, '.turbo'))) console.error('Installing and building, which takes about a minute...');
-run([...pnpm, 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'], { quiet: true });
-run([...exec, 'turbo', 'run', 'build'], { quiet: true });
-chosen();
+if (!existsSync(join(root, '.turbo'))) console.error('Installing and building, which takes about half a minute...');
+await findTools();
+await run(['pnpm', 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'], {
+  doing: 'Installing',
+});
+await run(['turbo', 'run', 'build'], { doing: 'Building' });
+await chosen();
