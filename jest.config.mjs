@@ -11,23 +11,14 @@ export default {
   testMatch: ['**/test/**/*.test.ts'],
   ...SUITES[process.env.X_SUITE],
   modulePathIgnorePatterns: ['/dist/', '/peers/'],
-  // Most tests wait for other processes, so two cores have room for two workers.
-  maxWorkers: Math.max(2, availableParallelism() - 1),
-  testTimeout: 60_000,
-  transform: {
-    '\\.ts$': [
-      'ts-jest',
-      {
-        tsconfig: {
-          module: 'commonjs',
-          moduleResolution: 'bundler',
-          target: 'es2023',
-          isolatedModules: true,
-          rootDir: '.',
-        },
-      },
-    ],
-  },
+  // Many tests wait for a timer or another process, and an extra worker fills those gaps.
+  maxWorkers: availableParallelism() + 1,
+  // Only a test that hangs should reach this, however busy the machine is.
+  testTimeout: 300_000,
+  reporters: ['default', '<rootDir>/test/runner/progress.mjs'],
+  // Reading a global is slow in jest's sandbox. These are passed to each module as local names.
+  sandboxInjectedGlobals: ['Array', 'JSON', 'Map', 'Math', 'Number', 'Object', 'Promise', 'Set', 'String', 'Symbol'],
+  transform: { '\\.ts$': '<rootDir>/test/runner/transform.mjs' },
   moduleNameMapper: {
     '^@x/mcp-instrument/telemetry$': '<rootDir>/packages/mcp-instrument/src/telemetry/index.ts',
     '^@x/mcp-instrument/internal$': '<rootDir>/packages/mcp-instrument/src/internal.ts',

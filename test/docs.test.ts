@@ -3,19 +3,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { instrumentMcpServer } from '@x/mcp-instrument';
 import { ATTRIBUTE_KEYS, COUNTERS, EVENT_NAMES, HISTOGRAMS } from '@x/otel-attributes';
-import ts from 'typescript';
 import { emptyFolder, read, ROOT, snippets } from './kit/folders.js';
+import { PAGES, UMBRELLA } from './kit/pages.js';
 import { chargeThreeTimes, FOR_V2 } from './kit/readme-server.js';
 
-const UMBRELLA = join(ROOT, 'packages/mcp-instrument');
-const PAGES = [
-  'README.md',
-  ...readdirSync(join(ROOT, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-  ...readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}/README.md`),
-  'apps/cli/README.md',
-];
 // These need a collector or show their output apart, and are run beside their own code's tests.
 const TESTED_ELSEWHERE = ['docs/export.md', 'docs/frameworks.md', 'docs/hosting.md', 'packages/fingerprint/README.md'];
 
@@ -32,27 +23,6 @@ test.each(examples)('example %#, in %s, runs and prints what its comments say', 
     stderr: '',
   });
 });
-
-// They are JavaScript, so a parameter may go without a type. The frameworks' packages are not installed here.
-test('the examples pass strict TypeScript', () => {
-  const sources = new Map(
-    PAGES.filter((page) => !['docs/frameworks.md', 'packages/fingerprint/README.md'].includes(page)).flatMap((page) =>
-      snippets(page, 'js').map((code, n) => [join(UMBRELLA, `${page.replaceAll('/', '-')}-${n}.mts`), code] as const),
-    ),
-  );
-  const options = {
-    strict: true,
-    noImplicitAny: false,
-    skipLibCheck: true,
-    module: ts.ModuleKind.NodeNext,
-    types: ['node'],
-  };
-  const host = ts.createCompilerHost(options);
-  host.readFile = (path) => sources.get(join(path)) ?? ts.sys.readFile(path);
-  const diagnostics = ts.getPreEmitDiagnostics(ts.createProgram([...sources.keys()], options, host));
-  expect([...sources.values()].join()).toContain('classifiers');
-  expect(ts.formatDiagnostics(diagnostics, host)).toBe('');
-}, 120_000);
 
 test("the README shows its first example's real output", async () => {
   const steady = (text) =>

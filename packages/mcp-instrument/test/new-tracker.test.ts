@@ -1,9 +1,4 @@
 // Adds a tracker as docs/architecture.md says: by an entry in the list, and a row of names.
-import { instrumentMcpServer } from '../src/index.js';
-import { ConsoleSink } from '../src/sinks/console/console-sink.js';
-import { addSink } from './kit/records.js';
-import { call, connect, serverWith, text, v1 } from './kit/sdks.js';
-import { useTelemetry } from './kit/telemetry.js';
 
 jest.mock('../../trackers/src/list.js', () => {
   const { andThen, check } = require('@x/registry');
@@ -31,6 +26,13 @@ jest.mock('../../otel-attributes/src/findings.js', () => {
   };
   return { FINDINGS: { ...jest.requireActual('../../otel-attributes/src/findings.js').FINDINGS, popular } };
 });
+
+// An import would run before the mocks above are in place.
+const { instrumentMcpServer } = require('../src/index.js');
+const { ConsoleSink } = require('../src/sinks/console/console-sink.js');
+const { addSink } = require('./kit/records.js');
+const { call, connect, serverWith, text, v1 } = require('./kit/sdks.js');
+const { useTelemetry } = require('./kit/telemetry.js');
 
 const otel = useTelemetry();
 

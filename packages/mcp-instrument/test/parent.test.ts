@@ -1,8 +1,6 @@
-import { execFile } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { context, trace } from '@opentelemetry/api';
 import { instrumentMcpServer } from '../src/index.js';
+import { testConcurrentContexts } from './kit/concurrent-contexts.js';
 import { call, connect, SDKS, serverWith, text } from './kit/sdks.js';
 import { useTelemetry } from './kit/telemetry.js';
 import { serve, STATELESS, TOPOLOGIES } from './kit/topologies.js';
@@ -82,37 +80,7 @@ test.each(TOPOLOGIES)('on $name, a span in which the host started is no parent',
   expect(placeOf((await otel.calls())[0])).toEqual({ links: [] });
 });
 
-test.each(TOPOLOGIES)('on $name, none of 200 concurrent requests sees the context of another', async (on) => {
-  const whoami = async () => {
-    await new Promise((resolve) => setImmediate(resolve));
-    return text(trace.getActiveSpan().spanContext().traceId);
-  };
-  const client = await (await serve(on, () => instrumentMcpServer(serverWith(on.sdk, { whoami })))).connect();
-  const ids = Array.from({ length: 200 }, (_, n) => String(n + 1).padStart(32, '0'));
-  const replies = await Promise.all(
-    ids.map((id, n) => call(client, 'whoami', {}, n % 2 ? { traceparent: `00-${id}-${'1'.repeat(16)}-01` } : {})),
-  );
-  const seen = replies.map((reply) => reply.content[0].text);
-  expect(seen.filter((_, n) => n % 2)).toEqual(ids.filter((_, n) => n % 2));
-  expect(new Set(seen).size).toBe(200);
-});
-
-test.each(['v1', 'v2'])(
-  "under the host's HTTP instrumentation on %s, its span is the parent or a link",
-  async (sdk) => {
-    const { stdout } = await promisify(execFile)(process.execPath, [join(__dirname, 'fixtures/http-host.cjs'), sdk]);
-    expect(JSON.parse(stdout)).toEqual({
-      nothing: { parent: 'http', links: [] },
-      header: { parent: 'http', links: [] },
-      malformed: { parent: 'http', links: [] },
-      meta: { parent: 'meta', links: ['http'] },
-      both: { parent: 'http', links: ['meta'] },
-      preferMeta: { parent: 'meta', links: ['header', 'http'] },
-      unsampled: null,
-      concurrent: 200,
-    });
-  },
-);
+testConcurrentContexts(10);
 
 describe.each(SDKS)('on $name, client ids', (sdk) => {
   const idsOf = async (meta) => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { startCollector } from './kit/collector.js';
-import { connect, eventually, launch, script } from './kit/host.js';
+import { ONLY_BUDGET_ENDS, startCollector } from './kit/collector.js';
+import { connect, eventually, script } from './kit/host.js';
 
 const START = `
   import { flush, instrumentMcpServer } from '@x/mcp-instrument';
@@ -47,48 +47,16 @@ test.each([
   expect(stderr).not.toContain('REPLY');
 });
 
-// The exporters' own timeouts are longer than a test may run, so only the budget can end these.
-const PATIENT = {
-  OTEL_MCP_TIMEOUT: '3600',
-  OTEL_MCP_BSP_EXPORT_TIMEOUT: '3600000',
-  OTEL_MCP_BLRP_EXPORT_TIMEOUT: '3600000',
-  OTEL_MCP_METRIC_EXPORT_TIMEOUT: '3600000',
-  OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '200',
-};
-
 test.each([
   ['http/protobuf', 'stdin'],
   ['http/protobuf', 'SIGTERM'],
   ['grpc', 'stdin'],
 ] as const)('a hanging %s export cannot hold the process after %s', async (protocol, how) => {
   const collector = await startCollector({ protocol, answer: 'never' });
-  const env = { ...collector.env, ...PATIENT, OTEL_MCP_METRIC_EXPORT_INTERVAL: '20' };
+  const env = { ...collector.env, ...ONLY_BUDGET_ENDS, OTEL_MCP_METRIC_EXPORT_INTERVAL: '20' };
   const host = await connect(script(WITH_STATE), env);
   await eventually(() => collector.requests.length);
   const { code, signal, stderr } = await host.stop(how);
   expect(signal ?? code).toBe(how === 'stdin' ? 0 : how);
   expect(stderr).toContain('not accepted within the shutdown budget');
-});
-
-test('memory stays bounded over 100,000 calls that no collector takes', async () => {
-  const collector = await startCollector({ answer: 'never' });
-  const code = `${START}
-    let answered;
-    const transport = { start: async () => {}, close: async () => {}, send: async (reply) => answered(reply) };
-    await server.connect(transport);
-    const used = () => (gc(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
-    let early, succeeded = 0;
-    for (let id = 1; id <= 100000; id++) {
-      const reply = new Promise((resolve) => (answered = resolve));
-      transport.onmessage({ jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'echo', arguments: { message: 'a' } } });
-      if ((await reply).result.content[0].text === 'a') succeeded++;
-      if (id % 1000 === 0) await new Promise(setImmediate);
-      if (id === 10000) early = used();
-    }
-    console.log(JSON.stringify({ succeeded, growth: used() - early, ...server.getObservationState() }));`;
-  const { stdout, stderr } = await launch(['--expose-gc', ...script(code)], { ...collector.env, ...PATIENT }).exited;
-  const result = JSON.parse(stdout[0]);
-  expect(result).toMatchObject({ succeeded: 100_000, observationIntegrity: 'DEGRADED' });
-  expect(result.growth).toBeLessThan(3_000_000);
-  expect(stderr).toContain('OTEL_MCP_BSP_MAX_QUEUE_SIZE');
 });

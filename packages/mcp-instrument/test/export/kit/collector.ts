@@ -4,7 +4,6 @@ import https from 'node:https';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import * as grpc from '@grpc/grpc-js';
 import { loadSync } from 'protobufjs';
 
 export const otlp = loadSync(join(__dirname, 'otlp.proto'));
@@ -27,6 +26,15 @@ interface Options {
   /** May answer a request itself, and then returns true. Such a request does not count as received. */
   intercept?(signal: Signal, answer: any): boolean;
 }
+
+/** Settings whose timeouts are longer than a test may run, so that only the shutdown budget can end an export. */
+export const ONLY_BUDGET_ENDS = {
+  OTEL_MCP_TIMEOUT: '3600',
+  OTEL_MCP_BSP_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_BLRP_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_METRIC_EXPORT_TIMEOUT: '3600000',
+  OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '200',
+};
 
 const closers: (() => void)[] = [];
 afterEach(() => closers.splice(0).forEach((close) => close()));
@@ -66,6 +74,8 @@ export async function startCollector({ protocol = 'http/protobuf', tls, answer, 
   }
 
   function listenGrpc() {
+    // Most test files never need this library, which is slow to load.
+    const grpc = require('@grpc/grpc-js');
     const server = new grpc.Server();
     for (const signal of SIGNALS) {
       const path = `/opentelemetry.proto.collector.${GRPC_SERVICES[signal]}/Export`;
