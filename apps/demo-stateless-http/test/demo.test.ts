@@ -1,24 +1,9 @@
-import { execFile, spawn } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { describeWith } from '../../../test/kit/programs.js';
-import { REDIS, startRedis } from '../../../test/kit/redis.js';
+import { spawn } from 'node:child_process';
 import { until } from '../../../test/kit/until.js';
 import { wentAsTold } from '../src/scene.js';
+import { demo, main, testAllScenes } from './kit.js';
 
-const main = join(__dirname, '../dist/main.mjs');
-const demo = (...args) => promisify(execFile)(process.execPath, [main, ...args]);
-
-test.each(['v1', ' V2'])('all scenes go as they say on %s, in plain text that fits a terminal', async (sdk) => {
-  const { stdout, stderr } = await demo('--sdk', sdk);
-  expect([stdout.match(/^\d\./gm), stdout.match(/LOOP of 3/g).length, stderr]).toEqual([
-    ['1.', '2.', '3.', '4.', '5.'],
-    3,
-    '',
-  ]);
-  expect(stdout).toMatch(/order 5: fails +5 +LOOP of 3 .*kind: varied/);
-  expect(stdout.split('\n').filter((line) => !/^[ -~]{0,100}$/.test(line))).toEqual([]);
-});
+testAllScenes(' V2');
 
 test('a scene that shows something else does not pass', () => {
   const scene: any = { expected: { failures: [1] } };
@@ -48,12 +33,4 @@ test('--serve shows a loop for the request that it suggests', async () => {
   } finally {
     child.kill();
   }
-});
-
-describeWith(REDIS, 'the demo with --redis', () => {
-  test('two processes see one loop', async () => {
-    const redis = await startRedis();
-    const { stdout } = await demo('--redis', redis.url).finally(redis.stop);
-    expect(stdout).toMatch(/5b\.[^]*process 1: fails for ann +2 +LOOP of 3/);
-  });
 });

@@ -39,6 +39,16 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
     expect(await alerts()).toMatchObject([{ eventName: 'mcp.tool.budget.exceeded' }]);
   });
 
+  test('a schema that changes across a restart is reported once, while old and new processes take turns', async () => {
+    const first = await member('redis');
+    await first.post('tools/list');
+    first.child.kill();
+    const members = await Promise.all([member('redis', 'iban'), member('redis', 'iban'), member('redis')]);
+    const seen = [];
+    for (let n = 0; n < 6; n++) seen[n % 3] = await members[n % 3].post('tools/list');
+    expect(seen).toMatchObject([[{ 'mcp.tool.schema_drift.changed_paths': ['input.card', 'input.iban'] }], [], []]);
+  });
+
   test.each([
     ['stopped and restarted', () => shared.redis.stop(), () => shared.redis.start()],
     ['paused', () => shared.redis.pause(), () => shared.redis.resume()],

@@ -10,7 +10,7 @@ import { useTelemetry } from './kit/telemetry.js';
 const otel = useTelemetry();
 
 describeWith(REDIS, 'a fleet on one Redis', () => {
-  const { shared, member, fleet } = useFleet();
+  const { shared, fleet } = useFleet();
 
   test('three processes behind a round-robin see one loop, on the third call, once, and store no content', async () => {
     const members = await fleet('ioredis', 'iovalkey', 'redis');
@@ -24,16 +24,6 @@ describeWith(REDIS, 'a fleet on one Redis', () => {
     const keys = await shared.admin.keys('*');
     expect(keys.filter((key) => key.includes(':thrash:'))).toHaveLength(1);
     expect(String([keys, await shared.admin.mget(keys)])).not.toContain('SECRET');
-  });
-
-  test('a schema that changes across a restart is reported once, while old and new processes take turns', async () => {
-    const first = await member('redis');
-    await first.post('tools/list');
-    first.child.kill();
-    const members = await Promise.all([member('redis', 'iban'), member('redis', 'iban'), member('redis')]);
-    const seen = [];
-    for (let n = 0; n < 6; n++) seen[n % 3] = await members[n % 3].post('tools/list');
-    expect(seen).toMatchObject([[{ 'mcp.tool.schema_drift.changed_paths': ['input.card', 'input.iban'] }], [], []]);
   });
 
   // Users keep this state across upgrades. If either test fails, the format needs a new version and a migration.

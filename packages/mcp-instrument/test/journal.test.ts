@@ -1,63 +1,15 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { readdirSync, rmSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text as readAll } from 'node:stream/consumers';
 import { ElicitRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { callsIn, entriesIn, newFolder, textIn, write } from './kit/journals.js';
 import { ask, call, connect, failed, INFO, serverWith, text, v1 } from './kit/sdks.js';
 import { until, useTelemetry } from './kit/telemetry.js';
 import { serve, topology } from './kit/topologies.js';
 
 const otel = useTelemetry();
-
-const newFolder = () => join(emptyFolder().path, 'state', 'journal');
-const textIn = (folder, name) => readFileSync(join(folder, name), 'utf8');
-const entriesOf = (content) =>
-  content
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-const entriesIn = (folder) => readdirSync(folder).flatMap((name) => entriesOf(textIn(folder, name)));
-const callsIn = (folder) => entriesIn(folder).filter(({ method }) => method === 'tools/call');
-
-function write(folder, args, before = '') {
-  const command = [process.execPath, join(__dirname, 'fixtures/journal-writer.mjs'), folder, ...args.map(String)];
-  const child = spawn('sh', ['-c', `${before} exec "$@"`, 'sh', ...command]);
-  const ended = Promise.all([once(child, 'exit'), readAll(child.stdout), readAll(child.stderr)]);
-  return { child, ended: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr })) };
-}
-
-test('writers at once each get a file that only its owner reads, and lose nothing however they exit', async () => {
-  const folder = newFolder();
-  await Promise.all(['exit', 'end', 'exit', 'crash'].map((ending) => write(folder, [1500, ending]).ended));
-  const names = readdirSync(folder);
-  expect([folder, ...names.map((name) => join(folder, name))].map((path) => statSync(path).mode & 0o777)).toEqual([
-    0o700,
-    ...Array(4).fill(0o600),
-  ]);
-  for (const name of names) expect(new Set(entriesOf(textIn(folder, name)).map(({ server }) => server)).size).toBe(1);
-  const calls = callsIn(folder);
-  expect(calls.filter(({ outcome }) => outcome === 'success')).toHaveLength(6000);
-  expect(calls.filter(({ outcome }) => outcome !== 'success')).toMatchObject([
-    {
-      tool: 'hang',
-      outcome: 'error',
-      failure: { origin: 'transport', signature: expect.stringMatching(/^TypeError/) },
-    },
-  ]);
-});
 
 test('an uncaught exception is in it once, with the server that it ended', async () => {
   const folder = newFolder();
@@ -82,16 +34,6 @@ test.each([
 ])('%s is one warning, and every call is answered', async (_, folderOf, limit) => {
   const { code, stdout, stderr } = await write(folderOf(), [3000, 'end'], limit).ended;
   expect([code, stdout, stderr.match(/OTEL_MCP_\w+/g)]).toEqual([0, '3000\n', ['OTEL_MCP_JOURNAL_FAILED']]);
-});
-
-test('a full file is followed by one that stands alone', async () => {
-  const folder = newFolder();
-  await write(folder, [1300, 'end', 8000]).ended;
-  const files = readdirSync(folder).map((name) => entriesOf(textIn(folder, name)));
-  expect(files.map((entries) => entries.filter(({ type }) => type !== 'request').map(({ type }) => type))).toEqual(
-    Array(2).fill(['definition', 'definition', 'listing']),
-  );
-  expect(callsIn(folder)).toHaveLength(1300);
 });
 
 async function callOnce(journal) {

@@ -1,7 +1,7 @@
 // What becomes of the calls that are under way when a real process ends.
 import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
-import { connect, REGISTER, script } from './export/kit/host.js';
+import { bundledScript, connect, REGISTER, script } from './export/kit/host.js';
 
 const CONSOLE = { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' };
 
@@ -72,7 +72,7 @@ describeWith(REDIS, 'with a healthy Redis', () => {
 
 test('waiting for a store that never answers does not keep a process alive', async () => {
   const host = await connect(
-    script(`
+    bundledScript(`
       import { instrumentMcpServer } from '@x/mcp-instrument';
       const store = { step: () => new Promise(() => {}), add() {}, trouble() {} };
       const server = instrumentMcpServer(createServer(), { instanceKey: 'k', store });

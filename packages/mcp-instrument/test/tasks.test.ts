@@ -1,29 +1,10 @@
 import { SpanStatusCode } from '@opentelemetry/api';
-import { InMemoryTaskStore } from '@modelcontextprotocol/sdk/experimental/tasks/stores/in-memory.js';
 import { instrumentMcpServer } from '../src/index.js';
-import { ask, connect, failed, INFO, SDKS, text, v1 } from './kit/sdks.js';
+import { jobs } from './kit/jobs.js';
+import { ask, connect, failed, INFO, SDKS, text } from './kit/sdks.js';
 import { useTelemetry } from './kit/telemetry.js';
 
 const otel = useTelemetry();
-
-/** A legacy server whose tasks end at once, with the result that `next` gives. */
-async function jobs(next) {
-  const capabilities = { tasks: { requests: { tools: { call: {} } } } };
-  const server = instrumentMcpServer(new v1.McpServer(INFO, { taskStore: new InMemoryTaskStore(), capabilities }));
-  async function createTask({ taskStore }) {
-    const [task, result] = [await taskStore.createTask({}), next()];
-    await taskStore.storeTaskResult(task.taskId, result.isError ? 'failed' : 'completed', result);
-    return { task };
-  }
-  server.experimental.tasks.registerToolTask('job', {}, { createTask } as any);
-  const client = await connect(v1, server);
-  const start = async () => (await ask(client, 'tools/call', { name: 'job', task: {} })).task.taskId;
-  async function run(...polls) {
-    const taskId = await start();
-    for (const poll of polls) await ask(client, `tasks/${poll}`, { taskId });
-  }
-  return { server, client, start, run };
-}
 
 test.each([[['get']], [['result']], [['get', 'result']]])(
   'three failed tasks that are polled by %j are one loop',
@@ -52,14 +33,6 @@ test('a task that succeeds ends the episode, and tasks that run side by side are
   for (let n = 0; n < 4; n++) await run('result');
   for (const taskId of [await start(), await start(), await start()]) await ask(client, 'tasks/result', { taskId });
   expect(await otel.total('mcp.tool.loop.detected')).toBe(0);
-});
-
-test('each of 1,500 open tasks is priced', async () => {
-  const { start, client } = await jobs(() => text('ok', { usage: { input_tokens: 1 } }));
-  const ids = [];
-  for (let n = 0; n < 1500; n++) ids.push(await start());
-  for (const taskId of ids) await ask(client, 'tasks/result', { taskId });
-  expect(await otel.total('mcp.tool.tokens.total')).toBe(1500);
 });
 
 const verdicts = async () =>

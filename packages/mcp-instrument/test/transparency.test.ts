@@ -99,9 +99,10 @@ async function run(topology, Class, order) {
 describe.each(TOPOLOGIES)('$name', (topology) => {
   const orders = ['before registering', 'after registering', ...(topology.ownsConnect ? [] : ['after connecting'])];
   const cases = ['McpServer', 'Server'].flatMap((Class) => orders.map((order) => [Class, order]));
+  const bareRuns = {};
 
   test.each(cases)('%s instrumented %s answers like a bare one, with one span a request', async (Class, order) => {
-    const bare = await run(topology, Class, 'never');
+    const bare = (bareRuns[Class] ??= await run(topology, Class, 'never'));
     expect(await otel.spans()).toEqual([]);
     const { active, ...instrumented } = await run(topology, Class, order);
     expect({ ...instrumented, active: bare.active }).toEqual(bare);

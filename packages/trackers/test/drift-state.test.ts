@@ -1,29 +1,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { trackDrift } from '../src/drift/index.js';
-import { remoteStore } from './drift/remote-store.js';
-
-const DAY = 86_400_000;
-const tool = (name, type = 'string', description?) => ({
-  name,
-  description,
-  inputSchema: { type: 'object', properties: { id: { type } } },
-});
-const tools = (names) => [...names].map((name) => tool(name));
-const times = (count) => [...Array(count).keys()];
-
-function tracker(initial?) {
-  const store = remoteStore(initial);
-  const clock = { now: 100 * DAY };
-  const find = (listed, more?) =>
-    trackDrift(store, { namespace: 'k', view: 'v', tools: listed, complete: true, ...more }, clock.now);
-  const list = async (listed, more?) => (await find(listed, more)).map((drift) => `${drift.tool} ${drift.type}`);
-  const page = (listed, cursor, nextCursor, more?) =>
-    list(listed, { complete: false, page: { cursor, nextCursor }, ...more });
-  const user = (name, listed, started = 1) => list(listed, { view: name, cohort: { view: 'all', started } });
-  return { store, clock, find, list, page, user };
-}
+import { DAY, times, tool, tools, tracker } from './drift/tracker.js';
 
 describe('a store', () => {
   test('is asked once for an unchanged listing, in any order, and written to once a day', async () => {
@@ -87,22 +65,6 @@ describe('a store', () => {
     const { store, user } = tracker();
     for (const n of times(200)) await user(n, [...tools('abc'), tool(`own ${n}`)]);
     expect(store.text().match(/"name":"a"/g)).toHaveLength(1);
-  });
-
-  test.each([
-    ['the same tools', () => []],
-    ['a definition that differs each time', (n) => [tool('clock', 'string', `It is ${n}.`)]],
-  ])('stops growing under a flood of made-up views with %s, and keeps the baselines that it had', async (_, extra) => {
-    const { store, list, user } = tracker();
-    await list([tool('a'), ...extra('then')]);
-    await user('ann', tools('b'));
-    for (const n of times(5000)) await list([tool('a'), ...extra(n)], { view: n });
-    expect(store.values.size).toBeLessThan(160);
-    expect(store.text().length).toBeLessThan(1e6);
-    expect(await list([tool('a', 'number'), ...extra('then')])).toEqual(['a type_changed']);
-    expect(await user('ann', [tool('b', 'number')])).toEqual(['b type_changed']);
-    await list(tools('c'), { view: 'late' });
-    expect(await list([], { view: 'late' })).toEqual(['c tool_removed']);
   });
 
   test('that stops answering at any step gives no false finding, and the change is reported exactly once', async () => {

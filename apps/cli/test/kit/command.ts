@@ -2,10 +2,6 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as client2 from '@modelcontextprotocol/client';
-import * as stdio2 from '@modelcontextprotocol/client/stdio';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { emptyFolder } from '../../../../test/kit/folders.js';
 import { until } from '../../../../test/kit/until.js';
 
@@ -55,14 +51,20 @@ export function launch(args: string[], env = {}) {
 
 const INFO = { name: 'test', version: '1.0.0' };
 
-/** A real client for each protocol era. */
+function clientOfV2(mode) {
+  const { Client } = require('@modelcontextprotocol/client');
+  const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio');
+  return [new Client(INFO, { versionNegotiation: { mode } }), StdioClientTransport];
+}
+
+/** A real client for each protocol era. An SDK is slow to load, so each loads when a test asks for it. */
 export const CLIENTS = {
-  legacy: () => [new Client(INFO), StdioClientTransport],
-  modern: () => [
-    new client2.Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
-    stdio2.StdioClientTransport,
-  ],
-  negotiating: () => [new client2.Client(INFO, { versionNegotiation: { mode: 'auto' } }), stdio2.StdioClientTransport],
+  legacy() {
+    const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
+    return [new Client(INFO), require('@modelcontextprotocol/sdk/client/stdio.js').StdioClientTransport];
+  },
+  modern: () => clientOfV2({ pin: '2026-07-28' }),
+  negotiating: () => clientOfV2('auto'),
 };
 
 /** Connects a real client to a command line. `prepare` sees the client first. */

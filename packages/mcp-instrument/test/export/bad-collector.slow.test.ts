@@ -1,5 +1,5 @@
 import { ONLY_BUDGET_ENDS, startCollector } from './kit/collector.js';
-import { launch, script } from './kit/host.js';
+import { bundledScript, launch } from './kit/host.js';
 
 test('memory stays bounded over 100,000 calls that no collector takes', async () => {
   const collector = await startCollector({ answer: 'never' });
@@ -21,8 +21,10 @@ test('memory stays bounded over 100,000 calls that no collector takes', async ()
       if (id === 10000) early = used();
     }
     console.log(JSON.stringify({ succeeded, growth: used() - early, ...server.getObservationState() }));`;
-  const { stdout, stderr } = await launch(['--expose-gc', ...script(code)], { ...collector.env, ...ONLY_BUDGET_ENDS })
-    .exited;
+  const { stdout, stderr } = await launch(['--expose-gc', ...bundledScript(code)], {
+    ...collector.env,
+    ...ONLY_BUDGET_ENDS,
+  }).exited;
   const result = JSON.parse(stdout[0]);
   expect(result).toMatchObject({ succeeded: 100_000, observationIntegrity: 'DEGRADED' });
   expect(result.growth).toBeLessThan(3_000_000);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { ONLY_BUDGET_ENDS, startCollector } from './kit/collector.js';
-import { connect, eventually, script } from './kit/host.js';
+import { ONLY_BUDGET_ENDS, PATIENT, startCollector } from './kit/collector.js';
+import { bundledScript, connect, eventually } from './kit/host.js';
 
 const START = `
   import { flush, instrumentMcpServer } from '@x/mcp-instrument';
@@ -27,25 +27,41 @@ async function startRefusing() {
 }
 
 test('a collector that accepts makes the state HEALTHY', async () => {
-  const host = await connect(script(WITH_STATE), (await startCollector()).env);
+  const host = await connect(bundledScript(WITH_STATE), (await startCollector()).env);
   expect(await integrity(host)).toBe('HEALTHY');
 });
 
+/** For failures that show only when the time is up. */
+const HASTY = { OTEL_MCP_TIMEOUT: '0.7' };
+
 test.each([
-  ['refuses', startRefusing, /ECONNRESET|EPIPE/],
-  ['answers 500', () => startCollector({ answer: 'error', text: 'REPLY' }), /HTTP status 500/],
-  ['fails over gRPC', () => startCollector({ protocol: 'grpc', answer: 'error', text: 'REPLY' }), /gRPC status 13/],
-  ['rejects some records', () => startCollector({ answer: 'partial', text: 'REPLY' }), /some records were rejected/],
-  ['never answers', () => startCollector({ answer: 'never' }), /not accepted in time/],
-])('a collector that %s fails no call, makes the state DEGRADED and is not quoted', async (_, start, reason) => {
-  const host = await connect(script(WITH_STATE), { ...(await start()).env, OTEL_MCP_TIMEOUT: '0.7' });
-  expect(await integrity(host)).toBe('DEGRADED');
-  expect((await host.call('echo', { message: 'hello' })).result.content[0].text).toBe('hello');
-  const { code, stderr } = await host.stop();
-  expect(code).toBe(0);
-  expect(stderr).toMatch(reason);
-  expect(stderr).not.toContain('REPLY');
-});
+  ['refuses', startRefusing, HASTY, /ECONNRESET|EPIPE/],
+  ['answers 500', () => startCollector({ answer: 'error', text: 'REPLY' }), PATIENT, /HTTP status 500/],
+  [
+    'fails over gRPC',
+    () => startCollector({ protocol: 'grpc', answer: 'error', text: 'REPLY' }),
+    PATIENT,
+    /gRPC status 13/,
+  ],
+  [
+    'rejects some records',
+    () => startCollector({ answer: 'partial', text: 'REPLY' }),
+    PATIENT,
+    /some records were rejected/,
+  ],
+  ['never answers', () => startCollector({ answer: 'never' }), HASTY, /not accepted in time/],
+])(
+  'a collector that %s fails no call, makes the state DEGRADED and is not quoted',
+  async (_, start, limits, reason) => {
+    const host = await connect(bundledScript(WITH_STATE), { ...(await start()).env, ...limits });
+    expect(await integrity(host)).toBe('DEGRADED');
+    expect((await host.call('echo', { message: 'hello' })).result.content[0].text).toBe('hello');
+    const { code, stderr } = await host.stop();
+    expect(code).toBe(0);
+    expect(stderr).toMatch(reason);
+    expect(stderr).not.toContain('REPLY');
+  },
+);
 
 test.each([
   ['http/protobuf', 'stdin'],
@@ -54,7 +70,7 @@ test.each([
 ] as const)('a hanging %s export cannot hold the process after %s', async (protocol, how) => {
   const collector = await startCollector({ protocol, answer: 'never' });
   const env = { ...collector.env, ...ONLY_BUDGET_ENDS, OTEL_MCP_METRIC_EXPORT_INTERVAL: '20' };
-  const host = await connect(script(WITH_STATE), env);
+  const host = await connect(bundledScript(WITH_STATE), env);
   await eventually(() => collector.requests.length);
   const { code, signal, stderr } = await host.stop(how);
   expect(signal ?? code).toBe(how === 'stdin' ? 0 : how);

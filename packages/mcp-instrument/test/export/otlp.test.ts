@@ -5,13 +5,12 @@ import * as grpc from '@grpc/grpc-js';
 import { describeWith, NODE22 } from '../../../../test/kit/programs.js';
 import { version } from '../../package.json';
 import { expectCall, otlp, SIGNALS, startCollector } from './kit/collector.js';
-import { callOnce, connect, launch, script } from './kit/host.js';
+import { bundledScript, callOnce, connect, launch } from './kit/host.js';
 
 const START = `
   import { flush, instrumentMcpServer } from '@x/mcp-instrument';
   import { startTelemetry } from '@x/mcp-instrument/telemetry';
   await startTelemetry();`;
-const PATIENT = { OTEL_MCP_TIMEOUT: '30', OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '30000' };
 
 /** Refuses the first request for traces, and notes when each one came. */
 async function refuseOnce(protocol: 'http/protobuf' | 'grpc', refuse: (answer: any) => void) {
@@ -19,7 +18,7 @@ async function refuseOnce(protocol: 'http/protobuf' | 'grpc', refuse: (answer: a
   const intercept = (signal: string, answer: any) =>
     signal === 'traces' && times.push(Date.now()) === 1 && (refuse(answer), true);
   const collector = await startCollector({ protocol, intercept });
-  const { stderr } = await callOnce({ ...collector.env, ...PATIENT });
+  const { stderr } = await callOnce(collector.env);
   return { collector, stderr, times };
 }
 
@@ -59,30 +58,6 @@ test.each([
   expect(times).toHaveLength(1);
 });
 
-test.each(['grpc', 'http/protobuf'] as const)(
-  'large batches arrive whole over %s, in small requests',
-  async (protocol) => {
-    const collector = await startCollector({ protocol });
-    const code = `${START}
-    import { metrics, trace } from '@opentelemetry/api';
-    import { logs } from '@opentelemetry/api-logs';
-    const counter = metrics.getMeter('host').createCounter('large');
-    for (let n = 0; n < 600; n++) {
-      const attributes = { text: String(n).padEnd(10000) };
-      trace.getTracer('host').startSpan('large', { attributes }).end();
-      logs.getLogger('host').emit({ eventName: 'large', attributes });
-      counter.add(1, attributes);
-    }`;
-    expect((await launch(script(code), { ...collector.env, ...PATIENT }).exited).stderr).toBe('');
-    const large = (signal: (typeof SIGNALS)[number]) =>
-      collector.records(signal).filter(({ name }) => name === 'large');
-    for (const records of [large('traces'), large('logs'), large('metrics').flatMap(({ sum }) => sum.points)]) {
-      expect([records.length, new Set(records.map(({ attributes }) => attributes.text)).size]).toEqual([600, 600]);
-    }
-    expect(Math.max(...collector.requests.map(({ body }) => body.length))).toBeLessThan(2 ** 20);
-  },
-);
-
 test.each([
   [' Delta ', 1, [1, 2]],
   ['cumulative', 2, [1, 3]],
@@ -92,7 +67,7 @@ test.each([
     const server = instrumentMcpServer(createServer());
     server.registerTool('flush', {}, async () => (await flush(), { content: [] }));
     await serve(server);`;
-  const host = await connect(script(code), { ...collector.env, OTEL_MCP_METRICS_TEMPORALITY: setting });
+  const host = await connect(bundledScript(code), { ...collector.env, OTEL_MCP_METRICS_TEMPORALITY: setting });
   for (const tool of ['summarise', 'flush', 'summarise', 'summarise']) await host.call(tool);
   await host.stop('SIGTERM');
   const durations = collector.records('metrics').filter(({ name }) => name === 'mcp.server.operation.duration');
@@ -139,7 +114,7 @@ describeWith(NODE22, 'with HTTP_PROXY set', () => {
     await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
     const HTTP_PROXY = `http://127.0.0.1:${(proxy.address() as any).port}`;
     const code = `${START} (await import('node:http')).get('${collector.url}/node', (reply) => reply.resume());`;
-    await launch([...flags, ...script(code)], { ...collector.env, ...env, HTTP_PROXY }, NODE22).exited;
+    await launch([...flags, ...bundledScript(code)], { ...collector.env, ...env, HTTP_PROXY }, NODE22).exited;
     proxy.close();
     expect(seen).toEqual(new Set(proxied ? ['/node', '/v1/logs'] : []));
     expect(collector.names('logs').includes('mcp.server.ready')).toBe(!proxied);

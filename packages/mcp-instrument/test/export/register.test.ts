@@ -1,32 +1,11 @@
 import { mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expectCall, SIGNALS, startCollector } from './kit/collector.js';
-import { callOnce, connect, launch, PACKAGE, REGISTER, script } from './kit/host.js';
+import { expectCall, startCollector } from './kit/collector.js';
+import { callOnce, connect, launch, official, PACKAGE, REGISTER, script } from './kit/host.js';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'register-')));
 afterAll(() => rmSync(folder, { recursive: true }));
-
-const official = (name: string) => join(PACKAGE, `node_modules/@modelcontextprotocol/${name}/dist/index.js`);
-
-describe.each([
-  ['server-everything', 'stdio', 'echo'],
-  ['server-filesystem', folder, 'list_allowed_directories'],
-])('the unmodified %s', (name, argument, tool) => {
-  test.each(['stdin', 'SIGTERM', 'SIGINT'] as const)('delivers one call that is followed by %s', async (how) => {
-    const collector = await startCollector();
-    const host = await connect([...REGISTER, official(name), argument], collector.env);
-    await host.call(tool, { message: 'hello' });
-    const { stdout, stderr } = await host.stop(how);
-
-    expectCall(collector, tool);
-    for (const line of stdout) expect(JSON.parse(line).jsonrpc).toBe('2.0');
-    expect(stderr).not.toContain('Warning');
-    for (const signal of SIGNALS) {
-      expect(collector.records(signal)[0].resource['service.name']).toBe(`@modelcontextprotocol/${name}`);
-    }
-  });
-});
 
 test('a server that is started through a bin link is named after its package', async () => {
   const collector = await startCollector();

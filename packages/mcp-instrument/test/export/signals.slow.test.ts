@@ -4,11 +4,14 @@ import { connect, eventually, REGISTER, script } from './kit/host.js';
 
 type Host = Awaited<ReturnType<typeof connect>>;
 
+// The budget also decides when a stuck server is killed.
+const DEFAULT_BUDGET = { OTEL_MCP_SHUTDOWN_TIMEOUT_MS: undefined };
+
 /** Plays the same steps against the bare server and against one with export on. */
 async function compare(code: string, play: (host: Host) => Promise<any>, options = {}, env = {}) {
   const collector = await startCollector(options);
   const run = async (flags: string[]) => {
-    const host = await connect([...flags, ...script(code)], { ...collector.env, ...env });
+    const host = await connect([...flags, ...script(code)], { ...collector.env, ...DEFAULT_BUDGET, ...env });
     await host.call('echo', { message: 'hello' });
     return play(host);
   };

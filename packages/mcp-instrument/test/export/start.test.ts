@@ -1,6 +1,6 @@
 import { startTelemetry } from '../../src/telemetry/index.js';
 import { expectCall, SIGNALS, startCollector } from './kit/collector.js';
-import { callOnce, launch, REGISTER, script } from './kit/host.js';
+import { bundledScript, callOnce, launch, REGISTER, script } from './kit/host.js';
 
 const IMPORTS = `
   import { instrumentMcpServer } from '@x/mcp-instrument';
@@ -27,7 +27,7 @@ test('a branded start reads its own variables and adds its own names', async () 
   };
   await callOnce(
     env,
-    script(`${IMPORTS} await startTelemetry(${options}); await serve(instrumentMcpServer(createServer()));`),
+    bundledScript(`${IMPORTS} await startTelemetry(${options}); await serve(instrumentMcpServer(createServer()));`),
   );
 
   expectCall(collector);
@@ -70,7 +70,7 @@ test('a provider that the host registers later takes over, and outlives our shut
     console.error('accepted', trace.setGlobalTracerProvider(new TracerProvider({ spanProcessors })));
     await serve(instrumentMcpServer(createServer()));
     process.stdin.on('end', () => telemetry.shutdown().then(() => trace.getTracer('host').startSpan('last').end()));`;
-  const { stderr } = await callOnce(collector.env, script(code));
+  const { stderr } = await callOnce(collector.env, bundledScript(code));
   expect(stderr).toMatch(/accepted true.*OTEL_MCP_HOST_PROVIDER.*host got tools.call echo.*host got last/s);
   expect(new Set(collector.requests.map(({ signal }) => signal))).toEqual(new Set(['logs', 'metrics']));
 });
@@ -82,7 +82,7 @@ test('a host that does not await the start loses no request', async () => {
     const transport = { start: async () => {}, close: async () => {}, send: async () => {} };
     await instrumentMcpServer(createServer()).connect(transport);
     transport.onmessage({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'summarise' } });`;
-  await launch(script(code), collector.env).exited;
+  await launch(bundledScript(code), collector.env).exited;
   expectCall(collector, 'summarise');
 });
 
@@ -145,7 +145,7 @@ test('export starts once, flushes on demand, and keeps its resource over a resta
     span('second');
     await second.forceFlush();
     process.kill(process.pid, 'SIGKILL');`;
-  const { stdout } = await launch(script(code), { ...collector.env, OTEL_MCP_SESSION_ID: 'one' }).exited;
+  const { stdout } = await launch(bundledScript(code), { ...collector.env, OTEL_MCP_SESSION_ID: 'one' }).exited;
   expect(stdout).toEqual(['true true 0']);
   expect(collector.names('traces')).toEqual(['first', 'second']);
   const [first, second] = collector.records('traces');
@@ -173,7 +173,7 @@ test('embedded export leaves signals and stdin alone, and keeps to the budget th
     await startEmbeddedTelemetry({ serviceName: 'wrapped', shutdownTimeoutMs: 2000 });
     console.log(String(before) === String(listeners()));`;
   const env = { ...collector.env, OTEL_MCP_TIMEOUT: '3600', OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '3600000' };
-  const { stdout, stderr } = await launch(script(code), env).exited;
+  const { stdout, stderr } = await launch(bundledScript(code), env).exited;
   expect(stdout).toEqual(['true']);
   expect(stderr).toContain('shutdown budget');
   expect(collector.records('logs')[0].resource['service.name']).toBe('wrapped');

@@ -1,6 +1,6 @@
 // A warning of ours changes nothing for a server whose stderr nobody reads.
 import { startCollector } from './kit/collector.js';
-import { connect, eventually, launch, REGISTER, script } from './kit/host.js';
+import { bundledScript, connect, eventually, launch, REGISTER, script } from './kit/host.js';
 
 /** Each call of `warn` makes the library give a warning that it has not given before. */
 const WARNS = `
@@ -16,7 +16,7 @@ const WARNS = `
   await serve(server);`;
 
 test('with export off, a closed stderr does not kill the server', async () => {
-  const host = await connect(script(WARNS));
+  const host = await connect(bundledScript(WARNS));
   host.child.stderr.destroy();
   for (let calls = 0; calls < 5; calls++) await host.call('warn');
   expect((await host.stop()).code).toBe(0);
@@ -44,7 +44,7 @@ test('a full stderr does not keep the server alive', async () => {
     process.stderr;
     const fill = () => { for (const size of [4096, 1]) try { for (;;) writeSync(2, 'x'.repeat(size)); } catch {} };
     process.prependListener('warning', fill);`;
-  const host = await connect(script(fill + WARNS));
+  const host = await connect(bundledScript(fill + WARNS));
   host.child.stderr.pause();
   for (let calls = 0; calls < 10; calls++) await host.call('warn');
   host.child.stdin.end();
@@ -57,7 +57,7 @@ test.each([
   [['--disable-warning=OTEL_MCP_UNKNOWN_SETTING'], false],
 ])("with %j, a warning reaches the host's listener, and Node decides whether it is printed", async (flags, printed) => {
   const listener = "process.on('warning', ({ code }) => console.error('heard', code));";
-  const host = await connect([...flags, ...script(listener + WARNS)]);
+  const host = await connect([...flags, ...bundledScript(listener + WARNS)]);
   await host.call('warn');
   const { stderr } = await host.stop();
   expect(stderr).toContain('heard OTEL_MCP_UNKNOWN_SETTING');

@@ -43,6 +43,11 @@ export function useTelemetry() {
     delete process.env.OTEL_MCP_INSTANCE_KEY;
   });
   afterEach(() => jest.restoreAllMocks());
+  // An AsyncLocalStorage that stays enabled slows every promise of the files that this worker runs next.
+  afterAll(() => {
+    unregisterProviders();
+    (processState.runningCalls as any)?.disable();
+  });
 
   async function allMetrics() {
     await flush();

@@ -36,6 +36,9 @@ export const ONLY_BUDGET_ENDS = {
   OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '200',
 };
 
+/** On a busy machine, delivery can take longer than the defaults allow. */
+export const PATIENT = { OTEL_MCP_TIMEOUT: '30', OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '30000' };
+
 const closers: (() => void)[] = [];
 afterEach(() => closers.splice(0).forEach((close) => close()));
 
@@ -116,7 +119,7 @@ export async function startCollector({ protocol = 'http/protobuf', tls, answer, 
     requests,
     records,
     names: (signal: Signal): string[] => records(signal).map((record) => record.name),
-    env: { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: protocol, OTEL_MCP_ENDPOINT: url },
+    env: { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: protocol, OTEL_MCP_ENDPOINT: url, ...(!answer && PATIENT) },
   };
 }
 

@@ -1,11 +1,15 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { emptyFolder, ROOT } from '../../../../../test/kit/folders.js';
 
 export const PACKAGE = join(__dirname, '../../..');
 export const REGISTER = ['--import', '@x/mcp-instrument/register'];
 export const FIXTURE = './test/export/fixtures/server.mjs';
+/** The entry file of one of the MCP project's own servers. */
+export const official = (name: string) => join(PACKAGE, `node_modules/@modelcontextprotocol/${name}/dist/index.js`);
 /** The Node that runs the servers. CI sets it to the newest one for a second run. */
 export const NODE = process.env.HOST_NODE ?? process.execPath;
 
@@ -15,8 +19,20 @@ const children: { kill(signal: 'SIGKILL'): unknown }[] = [];
 afterEach(() => children.splice(0).forEach((child) => child.kill('SIGKILL')));
 
 /** Node's arguments for an inline ES module, in which `serve` and `createServer` give the fixture server. */
-export function script(code: string): string[] {
-  return ['--input-type=module', '-e', `import { serve, createServer } from '${FIXTURE}';\n${code}`];
+export function script(code: string, fixture = FIXTURE): string[] {
+  return ['--input-type=module', '-e', `import { serve, createServer } from ${JSON.stringify(fixture)};\n${code}`];
+}
+
+let bundle: string;
+
+/** Like `script`, with the server and its SDK in one file. That starts sooner, but `register` cannot hook it. */
+export function bundledScript(code: string): string[] {
+  if (!bundle) {
+    bundle = join(emptyFolder().path, 'server.mjs');
+    const flags = ['--bundle', '--platform=node', '--format=esm', '--minify-whitespace', `--outfile=${bundle}`];
+    execFileSync(join(ROOT, 'node_modules/.bin/esbuild'), [FIXTURE, ...flags], { cwd: PACKAGE, stdio: 'pipe' });
+  }
+  return script(code, pathToFileURL(bundle).href);
 }
 
 /** Starts node with only the given variables, and speaks JSON-RPC to it over stdio. */
@@ -71,8 +87,14 @@ export async function connect(args: string[], env: Env = {}) {
   return host;
 }
 
-/** One whole life: a call of `echo`, then the end of stdin. By default, of the fixture server under `register`. */
-export async function callOnce(env: Env, args = [...REGISTER, ...script('await serve();')]) {
+const EXPORTING = `
+  import { instrumentMcpServer } from '@x/mcp-instrument';
+  import { startTelemetry } from '@x/mcp-instrument/telemetry';
+  await startTelemetry();
+  await serve(instrumentMcpServer(createServer()));`;
+
+/** One whole life: a call of `echo`, then the end of stdin. By default, of the fixture server with export started. */
+export async function callOnce(env: Env, args = bundledScript(EXPORTING)) {
   const host = await connect(args, env);
   const reply = await host.call('echo', { message: 'hello' });
   expect(reply.result.isError).toBeUndefined();
