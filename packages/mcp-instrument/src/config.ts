@@ -1,35 +1,22 @@
 import type { FingerprintOptions } from '@x/fingerprint';
 import { check, type Check } from '@x/registry';
-import { costTracker, thrashTracker, TRACKERS, type CostSettings, type Switchable, type Tracker } from '@x/trackers';
+import { ALL_TRACKERS, configureTrackers, optionsIfOn, type ConfiguredTrackers } from './configure-trackers.js';
 import { warnOnce } from './diagnostics.js';
 import { isObject } from './json.js';
 import type { InstrumentOptions } from './options.js';
 import { readVariable } from './platform/environment.js';
-
-interface ConfiguredTracker {
-  readonly tracker: Tracker;
-  readonly settings: unknown;
-}
 
 /** Checked options with their defaults. A part that is switched off is `undefined`. */
 export interface Config {
   readonly options: InstrumentOptions;
   readonly instanceKey: string | undefined;
   readonly fingerprint: FingerprintOptions | undefined;
-  /** Those that are on. */
-  readonly trackers: readonly ConfiguredTracker[];
-  readonly cost: CostSettings | undefined;
-  readonly findsLoops: boolean;
+  readonly trackers: ConfiguredTrackers;
   /** The journal's folder, or `true` for the usual one. */
   readonly journal: string | boolean;
 }
 
-const NO_OPTIONS = Object.freeze({});
 const ERROR_RECORDINGS = ['type', 'normalized', 'full'] as const;
-const ALL_TRACKERS: readonly Tracker[] = TRACKERS;
-
-/** Made once, because a stateless host resolves its options for every request. */
-const WITH_DEFAULTS = ALL_TRACKERS.map((tracker) => ({ tracker, settings: settingsOf(tracker, undefined) }));
 
 function switchable(checks: Readonly<Record<string, Check>>): Check {
   const settings = check.members({ enabled: check.flag, ...checks });
@@ -71,30 +58,6 @@ const checkOptions: (options: unknown, path: string) => asserts options is Instr
   loggerProvider: check.having('an OpenTelemetry logger provider', 'getLogger'),
 });
 
-/** A part's own options, or `undefined` if it is off. */
-function optionsIfOn<Options extends object>(option: Switchable<Options> = true): Partial<Options> | undefined {
-  if (typeof option === 'boolean') return option ? NO_OPTIONS : undefined;
-  return option.enabled === false ? undefined : option;
-}
-
-/** A tracker's settings for what the host gave as its option, or `undefined` if it is off. */
-function settingsOf(tracker: Tracker, given: unknown): unknown {
-  if (tracker.option && 'check' in tracker.option) return tracker.configure(given);
-  const options = optionsIfOn(given as Switchable<object> | undefined);
-  return options && tracker.configure(options);
-}
-
-function configureTrackers(options: InstrumentOptions, fingerprints: boolean): ConfiguredTracker[] {
-  const on: ConfiguredTracker[] = [];
-  for (const byDefault of WITH_DEFAULTS) {
-    const { tracker } = byDefault;
-    const given = tracker.option && (options as Record<string, unknown>)[tracker.option.name];
-    const configured = given === undefined ? byDefault : { tracker, settings: settingsOf(tracker, given) };
-    if (configured.settings !== undefined && (fingerprints || !tracker.needsFingerprints)) on.push(configured);
-  }
-  return on;
-}
-
 /** The options, with `OTEL_MCP_ERROR_RECORDING` as the default of `errorRecording`. */
 function withErrorRecording(options: InstrumentOptions): InstrumentOptions {
   const text = options.errorRecording ? '' : readVariable('OTEL_MCP_ERROR_RECORDING').toLowerCase();
@@ -123,15 +86,11 @@ export function resolveConfig(options: unknown, lastResortKey?: string): Config 
       'options.store needs options.instanceKey or OTEL_MCP_INSTANCE_KEY, under which state is shared.',
     );
   }
-  const fingerprint = optionsIfOn(options.fingerprinting);
-  const trackers = configureTrackers(options, fingerprint !== undefined);
   return {
     options: withErrorRecording(options),
     instanceKey,
-    fingerprint,
-    trackers,
-    cost: trackers.find(({ tracker }) => tracker === costTracker)?.settings as CostSettings | undefined,
+    fingerprint: optionsIfOn(options.fingerprinting),
+    trackers: configureTrackers(options),
     journal: options.journal ?? journalVariable() ?? false,
-    findsLoops: trackers.some(({ tracker }) => tracker === thrashTracker),
   };
 }

@@ -1,7 +1,7 @@
 import type { ContextManager } from '@opentelemetry/api';
 import type { Analyser } from './analyse/analyser.js';
 import { Delivery } from './delivery.js';
-import { guard, reportFault } from './diagnostics.js';
+import { reportFault } from './diagnostics.js';
 import type { InstrumentOptions } from './options.js';
 import type { Sink } from './record.js';
 import { CallContext, runAsCall } from './running-call.js';
@@ -30,12 +30,13 @@ export class MonitoredRequest implements Observed {
     const contexts = this.#contexts;
     const handles = facts.side === 'server';
     if (!contexts) return handles ? runAsCall(reports, work) : work();
-    if (!handles && !this.#signals.context) return work();
+    const { span, parent } = this.#signals;
+    if (!handles && !span) return work();
     // Whatever the context manager does, the work runs once and only its own error comes out.
     let done: { value: T } | { error: unknown } | undefined;
     try {
-      const context = this.#signals.context ?? contexts.active();
-      contexts.with(handles ? new CallContext(context, reports) : context, function mcpInstrumentInContext() {
+      const context = new CallContext(parent ?? contexts.active(), span, handles ? reports : undefined);
+      contexts.with(context, function mcpInstrumentInContext() {
         try {
           done ??= { value: work() };
         } catch (error) {
@@ -62,9 +63,11 @@ export class MonitoredRequest implements Observed {
 
   end(ending: Ending): void {
     const delivery = new Delivery(this.#analyser.facts, this.#signals, this.#sinks);
-    guard('Analysing a request', () => {
+    try {
       const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);
       delivery.write(record, findings);
-    });
+    } catch {
+      reportFault('Analysing a request');
+    }
   }
 }

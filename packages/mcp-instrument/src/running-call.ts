@@ -1,5 +1,5 @@
 // Lets a handler tell the request that it is serving what no reply will show.
-import type { Context } from '@opentelemetry/api';
+import type { Context, Span } from '@opentelemetry/api';
 import { guard } from './diagnostics.js';
 import { createAsyncContext } from './platform/async-context.js';
 import { processState, type RunningCall } from './process-state.js';
@@ -8,15 +8,19 @@ import { registered } from './sinks/otel/globals.js';
 /** The running call's key in an OpenTelemetry context. */
 const RUNNING_CALL = Symbol.for('@x/mcp-instrument/running-call/1');
 
-/** A context that also holds the running call. `setValue` would copy all its values for each request. */
+/** The active span's key. Every copy of the API has to use the same one. */
+const ACTIVE_SPAN = Symbol.for('OpenTelemetry Context Key SPAN');
+
+/** A context that also holds a request's span, and the running call. `setValue` would copy all its values for each. */
 export class CallContext implements Context {
   constructor(
     private readonly outer: Context,
-    private readonly call: RunningCall,
+    private readonly span: Span | undefined,
+    private readonly call: RunningCall | undefined,
   ) {}
 
   getValue(key: symbol): unknown {
-    return key === RUNNING_CALL ? this.call : this.outer.getValue(key);
+    return (key === ACTIVE_SPAN ? this.span : key === RUNNING_CALL ? this.call : undefined) ?? this.outer.getValue(key);
   }
 
   setValue(key: symbol, value: unknown): Context {
@@ -28,7 +32,9 @@ export class CallContext implements Context {
   }
 
   #copy(): Context {
-    return this.outer.setValue(RUNNING_CALL, this.call);
+    const { outer, span, call } = this;
+    const withSpan = span ? outer.setValue(ACTIVE_SPAN, span) : outer;
+    return call ? withSpan.setValue(RUNNING_CALL, call) : withSpan;
   }
 }
 

@@ -19,6 +19,8 @@ export class FairMap<Value> {
   /** Shares of two keys or more, by their size, so that the largest is found without a search. */
   readonly #bySize = new Map<number, Set<Share<Value>>>();
   #largest = 1;
+  /** Using this one again changes no order, and calls tend to come in runs from one caller. */
+  #newest: Entry<Value> | undefined;
 
   get size(): number {
     return this.#entries.size;
@@ -26,12 +28,14 @@ export class FairMap<Value> {
 
   /** Gives a key's value, and counts as its use. */
   get(key: string): Value | undefined {
+    if (this.#newest?.key === key) return this.#newest.value;
     const entry = this.#entries.get(key);
-    if (entry && entry.share.entries.size > 1) {
+    if (!entry) return undefined;
+    if (entry.share.entries.size > 1) {
       entry.share.entries.delete(entry);
       entry.share.entries.add(entry);
     }
-    return entry?.value;
+    return (this.#newest = entry).value;
   }
 
   /** Gives a key's value, and does not count as its use. */
@@ -43,7 +47,7 @@ export class FairMap<Value> {
     this.delete(key);
     let share = this.#shares.get(owner);
     if (!share) this.#shares.set(owner, (share = { owner, entries: new Set() }));
-    const entry = { key, value, share };
+    const entry = (this.#newest = { key, value, share });
     this.#entries.set(key, entry);
     share.entries.add(entry);
     this.#resized(share, share.entries.size - 1);
@@ -53,6 +57,7 @@ export class FairMap<Value> {
     const entry = this.#entries.peek(key);
     if (!entry) return;
     const { share } = entry;
+    if (entry === this.#newest) this.#newest = undefined;
     this.#entries.delete(key);
     share.entries.delete(entry);
     if (share.entries.size === 0) this.#shares.delete(share.owner);

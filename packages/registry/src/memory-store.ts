@@ -25,13 +25,16 @@ class MemoryStore implements Store {
     step: Step<State, Finding>,
     owner?: string,
   ): readonly Finding[] {
-    const slot = this.#find(pool, key);
-    const { state, findings } = step(slot?.value as State | undefined);
+    const slots = this.#pools?.get(pool.name);
+    const slot = slots?.get(key);
+    const now = slot ? this.#now() : 0;
+    const isLive = slot && now - slot.since < pool.ttlMs;
+    const { state, findings } = step(isLive ? (slot.value as State) : undefined);
     if (state === undefined) {
-      if (slot) this.#pools?.get(pool.name)?.delete(key);
-    } else if (slot) {
+      if (slot) slots?.delete(key);
+    } else if (isLive) {
       slot.value = state;
-      slot.since = this.#now();
+      slot.since = now;
     } else {
       this.#insert(pool, key, state, owner);
     }
@@ -39,22 +42,16 @@ class MemoryStore implements Store {
   }
 
   add(pool: Pool, key: string, amount: number, owner?: string): number {
-    const slot = this.#find(pool, key);
-    if (slot) return (slot.value = (slot.value as number) + amount);
+    const slots = this.#pools?.get(pool.name);
+    const slot = slots?.get(key);
+    if (slot && this.#now() - slot.since < pool.ttlMs) return (slot.value = (slot.value as number) + amount);
     if (amount !== 0) this.#insert(pool, key, amount, owner);
+    else if (slot) slots?.delete(key);
     return amount;
   }
 
   trouble(): 'state_evicted' | undefined {
     return this.#now() - this.#lostAt < LOSS_MATTERS_MS ? 'state_evicted' : undefined;
-  }
-
-  #find(pool: Pool, key: string): Slot | undefined {
-    const slots = this.#pools?.get(pool.name);
-    const slot = slots?.get(key);
-    if (!slot || this.#now() - slot.since < pool.ttlMs) return slot;
-    slots?.delete(key);
-    return undefined;
   }
 
   #insert(pool: Pool, key: string, value: unknown, owner: string | undefined): void {

@@ -28,6 +28,7 @@ export interface Registry {
 }
 
 interface Entry {
+  readonly key: string;
   readonly value: unknown;
   usedAt: number;
 }
@@ -46,10 +47,13 @@ export function createRegistry(options: RegistryOptions = {}): Registry {
   const entries = byRecency<Entry>();
   const pushedOutAt = recent<string, number>(Math.max(maxKeys, 1000));
   let nextExpiry = -Infinity;
+  // Most processes have one key, and using the newest key again changes no order.
+  let newest: Entry | undefined;
 
   const oldest = () => entries.rentries().next().value as [string, Entry] | undefined;
 
   function expire(time: number, onEvict?: (reason: EvictionReason) => void): void {
+    newest = undefined;
     let next = oldest();
     for (; next && time - next[1].usedAt >= ttlMs; next = oldest()) {
       entries.delete(next[0]);
@@ -62,17 +66,19 @@ export function createRegistry(options: RegistryOptions = {}): Registry {
     use<Value>(key: string, create: () => Value, onEvict?: (reason: EvictionReason) => void): Value {
       const time = now();
       if (time >= nextExpiry) expire(time, onEvict);
-      let entry = entries.get(key);
+      let entry = newest?.key === key ? newest : entries.get(key);
       if (!entry) {
         const victim = entries.size >= maxKeys ? oldest() : undefined;
         if (victim) {
+          newest = undefined;
           entries.delete(victim[0]);
           pushedOutAt.set(victim[0], time);
           onEvict?.('cap');
         }
-        entries.set(key, (entry = { value: create(), usedAt: time }));
+        entries.set(key, (entry = { key, value: create(), usedAt: time }));
       }
       entry.usedAt = time;
+      newest = entry;
       return entry.value as Value;
     },
     peek(key) {

@@ -1,7 +1,9 @@
 import { detach, digest, sha256 } from '@x/registry';
-import { quickDigest } from './json-digest.js';
+import { quickDigest } from './quick-digest.js';
 
 const REMEMBERED_TOOLS = 64;
+const HASH_SIGN = 35;
+const ZERO = 48;
 
 /** One caller within one namespace. It makes that caller's store keys, and remembers them while it is kept. */
 export class Caller {
@@ -35,10 +37,11 @@ export class Caller {
 
   /**
    * Tells whether this caller's arguments are the same as before, in any key order, and is safe to store.
-   * It is salted, and so short that countless values share each digest, so it gives none of them away.
+   * It is salted, and has only 12 bits, so countless values share each digest and it gives none of them away.
    */
   digest(value: unknown): string {
-    return `#${(quickDigest(value, this.#seed(), false) >>> 20).toString(16)}`;
+    const bits = quickDigest(value, this.#seed(), false) >>> 20;
+    return String.fromCharCode(HASH_SIGN, ZERO + (bits >> 6), ZERO + (bits & 63));
   }
 
   /** The same for a result. One comparison can decide a loop, so it has 24 bits. */

@@ -8,8 +8,8 @@ export type Found<Finding> = Eventually<readonly Finding[]> | undefined;
 export interface TrackerState {
   /** Shared with other processes, if the host gave a store. */
   readonly store: Store;
-  /** Gives the value that this process keeps under a name, which is made on first use. */
-  local<Value>(name: string, create: () => Value): Value;
+  /** What this process keeps to itself. Each tracker adds members of its own on first use. */
+  readonly locals: Record<string, unknown>;
 }
 
 /** The shape of every tracker. */

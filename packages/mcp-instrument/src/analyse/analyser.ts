@@ -12,6 +12,7 @@ import { FAILURES } from '../tap/wire/failure-kinds.js';
 import { Unread } from '../tap/wire/unread.js';
 import { broughtText } from './brought-words.js';
 import { identify, namespaceOf } from './caller.js';
+import { epochOffset } from './clock.js';
 import { resultContent } from './content.js';
 import { spendOf } from './cost.js';
 import { describeFailure, type Asked } from './failure.js';
@@ -78,7 +79,7 @@ export class Analyser {
 
   /** `span` is the request's own, which a loop's finding may point back to. */
   close(given: Ending, span: SpanIds | undefined, outlet: LateOutlet): Analysed {
-    const { config, instance, names } = this.#around;
+    const { config, instance, names, state } = this.#around;
     const request = this.#request;
     const { call } = this;
     const ending = this.#withRecordedError(call ? this.#judge(given, call, request.params.arguments) : given);
@@ -111,7 +112,7 @@ export class Analyser {
     const listing = result && listingOf(config, request, ending, names);
     if (listing && config.journal)
       record.listing = guard('Reading a listing', () => listingFacts(listing, config, request.serverName));
-    return { record, findings: listing ? runTrackers('onListing', listing, this.#around) : NO_FINDINGS };
+    return { record, findings: listing ? runTrackers(config.trackers.onListing, listing, state) : NO_FINDINGS };
   }
 
   #judge(ending: Ending, { tool }: ToolCall, args: unknown): Ending {
@@ -182,7 +183,8 @@ export class Analyser {
     // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
     if (failure?.kind === FAILURES.returned && result?.isError)
       this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
-    const cost = call.costBy(result, outlet);
+    const offset = epochOffset(this.#request);
+    const cost = call.costBy(result, offset + endedAt, outlet);
     const size = result && outcome !== 'pending' ? sizeOf(result) : undefined;
     record.tool = call.tool.label;
     record.caller = call.who;
@@ -198,13 +200,14 @@ export class Analyser {
       result,
       textSize: size?.text ?? ending.unreadBytes ?? 0,
       cost,
+      epochOffset: offset,
       endedAt,
     };
     return call.track(end, outlet);
   }
 }
 
-function warnOfNoCaller({ findsLoops, cost }: Config): void {
+function warnOfNoCaller({ trackers: { findsLoops, cost } }: Config): void {
   if (!findsLoops && !cost?.budget?.perSessionUsd) return;
   warnOnce(
     'OTEL_MCP_NO_CALLER',

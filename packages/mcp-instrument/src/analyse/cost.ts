@@ -8,18 +8,18 @@ import type { Spend } from '../record.js';
 import { isWellFormed, type Names } from './names.js';
 
 /** What a tool's result says that the call cost. */
-export function readCost(result: JsonObject, toolName: string, config: Config): Cost | undefined {
-  const settings = config.cost;
+export function readCost(result: JsonObject, toolName: string, config: Config, now: number): Cost | undefined {
+  const settings = config.trackers.cost;
   if (!settings) return undefined;
   const { extractor } = settings;
   const extracted = extractor && askHost('options.costTracking.extractor', () => extractor(result, { toolName }));
-  const cost = guard('Pricing a call', () => costOf(result, extracted, toolName, settings, Date.now()));
+  const cost = guard('Pricing a call', () => costOf(result, extracted, toolName, settings, now));
   if (cost) warnIfUnpriced(cost, config);
   return cost;
 }
 
-export function warnIfUnpriced({ price }: Cost, { cost: settings }: Config): void {
-  if (settings?.budget && price.usd === undefined) {
+export function warnIfUnpriced({ price }: Cost, { trackers }: Config): void {
+  if (trackers.cost?.budget && price.usd === undefined) {
     warnOnce(
       'OTEL_MCP_NO_PRICE',
       "A tool reported usage that has no price or can't be read, so it counts against no budget. Look for " +

@@ -26,15 +26,7 @@ interface KnownServer {
  * It holds no server. Parts are made on first use, since a stateless host may make one of these for each request.
  */
 export class Instance {
-  readonly #locals = new Map<string, unknown>();
-  readonly #inMemory: TrackerState = {
-    store: createMemoryStore(),
-    local: <Value>(name: string, create: () => Value) => {
-      let value = this.#locals.get(name);
-      if (value === undefined) this.#locals.set(name, (value = create()));
-      return value as Value;
-    },
-  };
+  readonly #inMemory: TrackerState = { store: createMemoryStore(), locals: {} };
   #ownServer: KnownServer | undefined;
   #connectionId: string | undefined;
   #servers: Recent<string, KnownServer> | undefined;
@@ -43,7 +35,7 @@ export class Instance {
 
   /** Sets this process's only peer apart from the peers of other processes on a shared store. */
   get connectionId(): string {
-    return (this.#connectionId ??= crypto.randomUUID());
+    return (this.#connectionId ??= detach(crypto.randomUUID()));
   }
 
   get callers(): KnownCallers {
@@ -56,7 +48,7 @@ export class Instance {
 
   /** Where the trackers keep their state: in the host's store if there is one, else in memory. */
   trackerState(store: Store | undefined): TrackerState {
-    return store ? { ...this.#inMemory, store: guardedStore(store) } : this.#inMemory;
+    return store ? { store: guardedStore(store), locals: this.#inMemory.locals } : this.#inMemory;
   }
 
   /** Whether a cap has lately pushed out a task that was still running. */

@@ -28,19 +28,16 @@ export const isWellFormed = (name: string): boolean => WELL_FORMED.test(name);
 
 /** Decides which names may be labels and span names, so that nothing from outside can make series without end. */
 export class Names {
-  readonly #admitted = new Map<Kind, Map<string, string>>();
-
+  readonly #admitted = Object.fromEntries(Object.keys(CAPS).map((kind) => [kind, new Map()])) as Record<
+    Kind,
+    Map<string, string>
+  >;
   readonly #refusals = recent<string, number>(10_000);
 
   /** The label of a tool or prompt that no listing has shown, if it was admitted before. */
   unlisted(kind: TargetKind, name: string): string {
     const admitted = this.#admitted;
-    return (
-      admitted.get(kind)?.get(name) ??
-      admitted.get('answered')?.get(name) ??
-      admitted.get('recurring')?.get(name) ??
-      OTHER
-    );
+    return admitted[kind].get(name) ?? admitted.answered.get(name) ?? admitted.recurring.get(name) ?? OTHER;
   }
 
   /** Admits such a name after a reply. Made-up names can use up the first cap, so a name that looks real has others. */
@@ -56,8 +53,7 @@ export class Names {
 
   /** The label of a name, which is admitted if there is room. One that no server `declared` must be well-formed. */
   admit(kind: Kind, name: string): string {
-    let labels = this.#admitted.get(kind);
-    if (!labels) this.#admitted.set(kind, (labels = new Map<string, string>()));
+    const labels = this.#admitted[kind];
     let label = labels.get(name);
     if (label !== undefined) return label;
     if (labels.size >= CAPS[kind] || (kind !== 'declared' && !isWellFormed(name))) return OTHER;

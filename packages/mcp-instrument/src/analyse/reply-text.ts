@@ -18,10 +18,10 @@ export function wordsIn(value: unknown): string {
   if (!isObject(value)) return '';
   if (typeof value.message === 'string') return value.message.slice(0, MAX_CHARS);
   let text = '';
-  for (const item of itemsOf(value).slice(0, MAX_ITEMS)) {
-    const more = textOf(item).slice(0, MAX_CHARS - text.length);
+  const items = itemsOf(value);
+  for (let i = 0; i < items.length && i < MAX_ITEMS && text.length < MAX_CHARS; i++) {
+    const more = textOf(items[i]).slice(0, MAX_CHARS - text.length);
     text = text && more ? `${text}\n${more}` : text + more;
-    if (text.length >= MAX_CHARS) break;
   }
   return text;
 }
@@ -50,9 +50,10 @@ export function statedError(result: unknown): string {
   }
 }
 
-const WRAPPER = /^(?:\s|error:|mcp error -?\d+:|error (?:executing|calling) tool \S+|tool \S+ execution failed:?)+/i;
+/** What frameworks put before a message. */
+const WRAPPER = String.raw`\s|error:|mcp error -?\d+:|error (?:executing|calling) tool \S+(?!\S)|tool \S+ execution failed:?`;
 const SAYS_NOTHING = new RegExp(
-  `^(?:500 )?(?:${[
+  `^(?:${WRAPPER})*(?:500 )?(?:${[
     '(?:an? )?(?:(?:internal|unknown|unexpected|unhandled|server|tool|execution) )*(?:error|exception|failure)' +
       '(?:(?: has)? occurred(?: invoking \\S+)?)?',
     '(?:(?:the|tool|task|request|operation|execution|call) )*failed',
@@ -64,7 +65,7 @@ const SAYS_NOTHING = new RegExp(
 /** Whether a failure, as a thrown value, an error or a result, says nothing of its cause. */
 export function saysNothing(value: unknown): boolean {
   const words = wordsIn(value);
-  if (words.length > 200 || !SAYS_NOTHING.test(words.replace(WRAPPER, ''))) return false;
+  if (words.length > 200 || !SAYS_NOTHING.test(words)) return false;
   if (!isObject(value)) return true;
   // A thrown object may say all in members of its own.
   if (!words && !('content' in value || 'message' in value || 'isError' in value)) return false;

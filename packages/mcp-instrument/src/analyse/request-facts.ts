@@ -4,9 +4,7 @@ import { guard } from '../diagnostics.js';
 import type { InstrumentOptions } from '../options.js';
 import type { CallerFacts, ConnectionFacts, RequestFacts, TraceParent } from '../record.js';
 import type { Listed } from '../tap/wire/catalog.js';
-import { lag } from '../tap/wire/clock.js';
 import type { TransportTraits, WireRequest } from '../tap/wire/exchange.js';
-import { isStream } from '../tap/wire/methods.js';
 import { parseTraceParent } from '../tap/wire/trace-parent.js';
 import { printable } from '../text.js';
 import type { Identity } from './caller.js';
@@ -32,8 +30,8 @@ export function requestFacts(
     method: request.methodKnown ? method : side === 'client' ? names.admit('method', method) : OTHER,
     targetKind: request.targetKind,
     target: targetLabel(request, names),
-    stream: isStream(method),
-    id: typeof id === 'number' ? String(id) : printable(id),
+    stream: request.stream,
+    id: typeof id === 'number' ? `${id}` : printable(id),
     sessionId: sessionId && printable(sessionId),
     connection: connectionFacts(request.transport, request.protocolVersion, names),
     caller,
@@ -42,7 +40,7 @@ export function requestFacts(
     clientIds: meta && clientIdsOf(meta),
     headerParent: headers && parseTraceParent(headers.get('traceparent'), headers.get('tracestate')),
     metaParent,
-    startedAt: Date.now() - lag(),
+    startedAt: request.timeOfDay,
     arguments: argumentsContent(request, options),
     resourceUri: resourceUriContent(request, options),
   };

@@ -5,7 +5,6 @@ import type { Config } from '../config.js';
 import { guard } from '../diagnostics.js';
 import { isObject, type JsonObject } from '../json.js';
 import type { CallerFacts, Spend, TraceParent } from '../record.js';
-import { epochOffset } from './clock.js';
 import { readCost, spendOf, warnIfUnpriced } from './cost.js';
 import type { Names } from './names.js';
 import { runTrackers } from './run-trackers.js';
@@ -29,7 +28,7 @@ export interface Surroundings {
 /** What one reply says about a call. */
 export type CallEnd = Pick<
   CallObservation,
-  'outcome' | 'stage' | 'channel' | 'failure' | 'opaque' | 'result' | 'textSize' | 'cost'
+  'outcome' | 'stage' | 'channel' | 'failure' | 'opaque' | 'result' | 'textSize' | 'cost' | 'epochOffset'
 > & { readonly endedAt: number };
 
 /** One tool call as the trackers know it. It holds no message, so it can be kept for as long as its task runs. */
@@ -50,13 +49,15 @@ export class ToolCall {
     args: unknown,
     private readonly startedAt: number,
   ) {
-    const digest = caller && around.config.findsLoops && guard('Reading arguments', () => caller.digest(args ?? {}));
+    const digest =
+      caller && around.config.trackers.findsLoops && guard('Reading arguments', () => caller.digest(args ?? {}));
     this.#argumentsDigest = digest || '';
   }
 
   recordUsage(report: unknown): void {
     const { config } = this.around;
-    const cost = config.cost && costOfReport(report, config.cost, Date.now());
+    const settings = config.trackers.cost;
+    const cost = settings && costOfReport(report, settings, Date.now());
     if (!cost) return;
     warnIfUnpriced(cost, config);
     this.#recorded = this.#recorded ? addCosts(this.#recorded, cost) : cost;
@@ -64,26 +65,26 @@ export class ToolCall {
   }
 
   /** What the call cost by this reply. Usage that the handler has recorded wins, since the result may repeat it. */
-  costBy(result: JsonObject | undefined, outlet: LateOutlet): Cost | undefined {
+  costBy(result: JsonObject | undefined, now: number, outlet: LateOutlet): Cost | undefined {
     const isFirst = !this.#outlet;
     this.#outlet ??= outlet;
     if (this.#recorded) return isFirst ? this.#recorded : undefined;
-    return result && readCost(result, this.tool.name, this.around.config);
+    return result && readCost(result, this.tool.name, this.around.config, now);
   }
 
   /** Takes the result of a call that was given up on. */
   lateResult(result: unknown): void {
     guard('Pricing a call', () => {
-      const cost =
-        isObject(result) && !this.#recorded ? readCost(result, this.tool.name, this.around.config) : undefined;
+      if (!isObject(result) || this.#recorded) return;
+      const cost = readCost(result, this.tool.name, this.around.config, Date.now());
       if (cost) this.#spendLate(cost);
     });
   }
 
   /** Shows the trackers how the call, or its task, ended. */
   track(end: CallEnd, outlet: Outlet): Eventually<readonly Finding[]> {
-    const { namespace } = this.around;
-    const offset = epochOffset();
+    const { config, namespace, state } = this.around;
+    const offset = end.epochOffset;
     const observation: CallObservation = {
       namespace,
       tool: this.tool,
@@ -104,15 +105,15 @@ export class ToolCall {
       traceId: this.span?.traceId ?? '',
       spanId: this.span?.spanId ?? '',
     };
-    return runTrackers('onCall', observation, this.around);
+    return runTrackers(config.trackers.onCall, observation, state);
   }
 
   #spendLate(cost: Cost): void {
     const { tool, caller } = this;
     const outlet = this.#outlet;
     if (!outlet) return;
-    const { names, namespace } = this.around;
+    const { config, names, namespace, state } = this.around;
     outlet.spent(tool.label, spendOf(cost, names));
-    outlet.reportAll(runTrackers('onLateSpend', { namespace, tool, caller, cost, outlet }, this.around));
+    outlet.reportAll(runTrackers(config.trackers.onLateSpend, { namespace, tool, caller, cost, outlet }, state));
   }
 }

@@ -69,7 +69,7 @@ export const driftTracker = {
     // Where the host's `scope` has failed, different tenants' tools would be compared.
     if (tenant === undefined) return undefined;
     const { endedAt } = listing;
-    const local = state.local('drift', (): Local => ({ started: endedAt, sessions: new WeakMap(), listings: 0 }));
+    const local = (state.locals.drift ??= { started: endedAt, sessions: new WeakMap(), listings: 0 }) as Local;
     const seen = seenListing(listing, tenant, local);
     local.listings++;
     return andThen(trackDrift(state.store, seen, endedAt, maxTrackedTools), (drifts) =>

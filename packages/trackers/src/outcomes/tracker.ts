@@ -1,5 +1,5 @@
 import type { Tracker, TrackerState } from '../tracker.js';
-import { EMPTY_TALLY, tallyStep, type ToolOutcome } from './tally.js';
+import { EMPTY_TALLY, tallyStep, type Tally, type ToolOutcome } from './tally.js';
 
 /** Evidence that telemetry is being lost. */
 export type IntegrityReason = 'no_provider' | 'export_failing' | 'store_down' | 'state_evicted' | 'sdk_unsupported';
@@ -15,15 +15,13 @@ export interface ObservationState {
   readonly unidentifiedCalls: number;
 }
 
-const newCounts = () => ({ tally: EMPTY_TALLY });
-const countsOf = (state: TrackerState) => state.local('outcomes', newCounts);
+const tallyOf = ({ locals }: TrackerState) => (locals.outcomes ?? EMPTY_TALLY) as Tally;
 
 /** Counts how tool calls end. It finds nothing. */
 export const outcomeTracker = {
   configure: () => true,
   onCall(call, _settings, state): readonly never[] | undefined {
-    const counts = countsOf(state);
-    counts.tally = tallyStep(counts.tally, call);
+    state.locals.outcomes = tallyStep(tallyOf(state), call);
     return undefined;
   },
 } satisfies Tracker<never>;
@@ -34,7 +32,7 @@ export function observationStateOf(
   reasons: readonly IntegrityReason[],
   exportSucceeded: boolean,
 ): ObservationState {
-  const { success, failure, unknown, unflagged, unidentified } = countsOf(state).tally;
+  const { success, failure, unknown, unflagged, unidentified } = tallyOf(state);
   const verdict = exportSucceeded ? 'HEALTHY' : 'UNKNOWN';
   return {
     toolOutcome: { success, failure, unknown },

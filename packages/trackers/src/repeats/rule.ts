@@ -52,14 +52,13 @@ export interface Circle extends Omit<Loop, 'kind'> {
   readonly tools: readonly string[];
 }
 
-const LONGEST_CYCLE = 4;
 const CYCLE_ROUNDS = 3;
 const NONE: readonly never[] = [];
 
 type Call = Pick<MadeCall, 'toolKey' | 'argumentsDigest'>;
 
 const isSameCall = (a: Call, b: Call | undefined) =>
-  a.toolKey === b?.toolKey && a.argumentsDigest === b.argumentsDigest;
+  a.argumentsDigest === b?.argumentsDigest && a.toolKey === b.toolKey;
 
 const mayBeSame = (a: string, b: string) => a.startsWith(b) || b.startsWith(a);
 
@@ -77,6 +76,10 @@ function resultOf(call: MadeCall, { calls, streaks }: History, options: ThrashOp
   return seemsRepeated ? `${sample}${call.resultDigest(false)}.` : sample;
 }
 
+/** Keeps four calls, which is the longest cycle. */
+const withLatest = (call: PastCall, before: readonly PastCall[]) =>
+  (before.length < 3 ? [call, ...before] : [call, before[0], before[1], before[2]]) as PastCall[];
+
 /** Adds a call to its caller's history. */
 export function repeatStep(
   state: History | undefined,
@@ -89,12 +92,10 @@ export function repeatStep(
   const follows =
     state && last && timing[0] - last[1] <= options.windowMs && timing[1] >= last[0] && !overlap(last, timing);
   const before = follows ? state.calls : NONE;
-  let seenBefore = false;
-  for (const past of before) seenBefore ||= isSameCall(call, past);
+  const seenBefore = before.some((past) => isSameCall(call, past));
   const { toolKey, label, argumentsDigest, traceId, spanId } = call;
   const result = state && seenBefore ? resultOf(call, state, options) : '';
-  const calls: PastCall[] = [{ toolKey, label, argumentsDigest, traceId, spanId, result, timing }];
-  for (const past of before) if (calls.length < LONGEST_CYCLE) calls.push(past);
+  const calls = withLatest({ toolKey, label, argumentsDigest, traceId, spanId, result, timing }, before);
   if (!seenBefore) return { state: { calls, streaks: NONE }, findings: NONE };
 
   const streaks: Streak[] = [];

@@ -65,7 +65,8 @@ export const repeatTracker = {
         made ? repeatStep(history, made, timingOf(startedAt, endedAt, epochOffset, clock), options) : FORGET,
       caller.owner,
     );
-    return andThen(circles, ([circle]): readonly LoopFinding[] => {
+    return andThen(circles, (found): readonly LoopFinding[] => {
+      const circle = found[0];
       const ledger = ledgerOf(state);
       if (!circle || !made) {
         ledger.clear(key);

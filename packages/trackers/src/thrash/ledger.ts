@@ -32,7 +32,7 @@ const worstFirst = (a: ThrashOffender, b: ThrashOffender) => b.loops - a.loops |
 /** Counts loops and their waste, for a `ThrashSummary`. */
 export class ThrashLedger {
   readonly #all = { loops: 0, wastedTokens: 0, wastedCostUsd: 0 };
-  readonly #offenders = new Map<string, Totals>();
+  readonly #offenders: Totals[] = [];
   /** For each caller and tool, the time at which each fingerprint's loop stops being active. */
   #active: FairMap<Map<string, number>> | undefined;
 
@@ -54,9 +54,10 @@ export class ThrashLedger {
     this.#active ??= new FairMap();
     const loops = this.#active.get(key) ?? new Map<string, number>();
     if (loops.size === 0) this.#active.set(key, loops, owner);
-    loops.delete(call.fingerprint);
+    const isKnown = loops.has(call.fingerprint);
     loops.set(call.fingerprint, lapsesAt);
-    for (const oldest of loops.keys()) if (loops.size > MAX_EPISODES) loops.delete(oldest);
+    if (isKnown) return;
+    if (loops.size > MAX_EPISODES) loops.delete([...loops].reduce((a, b) => (b[1] < a[1] ? b : a))[0]);
     this.#active.trim(MAX_ACTIVE, (others) => Math.max(...others.values()) < call.startedAt);
   }
 
@@ -72,20 +73,16 @@ export class ThrashLedger {
       totalLoopsDetected: this.#all.loops,
       totalWastedTokens: this.#all.wastedTokens,
       totalWastedCostUsd: this.#all.wastedCostUsd,
-      topOffenders: structuredClone([...this.#offenders.values()].sort(worstFirst).slice(0, 5)),
+      topOffenders: structuredClone(this.#offenders.toSorted(worstFirst).slice(0, 5)),
     };
   }
 
   #offender(toolName: string, fingerprint: string): Totals {
-    const key = `${fingerprint} ${toolName}`;
-    let totals = this.#offenders.get(key);
+    let totals = this.#offenders.find((it) => it.fingerprint === fingerprint && it.toolName === toolName);
     if (totals) return totals;
-    if (this.#offenders.size >= MAX_OFFENDERS) {
-      const lesser = [...this.#offenders].sort(([, a], [, b]) => worstFirst(a, b)).slice(MAX_OFFENDERS / 2);
-      for (const [other] of lesser) this.#offenders.delete(other);
-    }
+    if (this.#offenders.length >= MAX_OFFENDERS) this.#offenders.sort(worstFirst).splice(MAX_OFFENDERS / 2);
     totals = { toolName, fingerprint, loops: 0, wastedTokens: 0, wastedCostUsd: 0 };
-    this.#offenders.set(key, totals);
+    this.#offenders.push(totals);
     return totals;
   }
 }

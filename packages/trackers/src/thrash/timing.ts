@@ -22,6 +22,7 @@ const ROUNDING_MS = 0.001;
 
 /** Whether two calls are known to have been running at the same moment. */
 export function overlap(a: Timing, b: Timing): boolean {
+  if (a.length === 2 && b.length === 2) return a[0] < b[1] && b[0] < a[1];
   const [startA, endA, errorA = 0, shiftA = 0, clockA] = a;
   const [startB, endB, errorB = 0, shiftB = 0, clockB] = b;
   // One process's own times are exact, even if it has measured the store's clock again between the two calls.

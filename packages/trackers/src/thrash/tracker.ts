@@ -24,8 +24,7 @@ export interface LoopFinding {
   readonly firstSpanId: string | undefined;
 }
 
-const newLedger = () => new ThrashLedger();
-export const ledgerOf = (state: TrackerState) => state.local('loops', newLedger);
+export const ledgerOf = ({ locals }: TrackerState) => (locals.loops ??= new ThrashLedger()) as ThrashLedger;
 
 /** The retry loops that this process has seen. */
 export const thrashSummaryOf = (state: TrackerState, now: number): ThrashSummary => ledgerOf(state).summary(now);
@@ -108,7 +107,8 @@ export const thrashTracker = {
     const cause = failure?.fingerprint ?? 'abandoned';
     const failed = failedCall(call, cause);
     const loops = trackThrash(state.store, key, failed, endedAt, settings, caller.owner);
-    return andThen(loops, ([loop]): readonly LoopFinding[] => {
+    return andThen(loops, (found): readonly LoopFinding[] => {
+      const loop = found[0];
       if (!loop) return NO_FINDINGS;
       const booked = failed.fingerprint === cause ? failed : { ...failed, fingerprint: cause };
       ledgerOf(state).record(key, tool.label, booked, loop, endedAt + settings.windowMs, caller.owner);

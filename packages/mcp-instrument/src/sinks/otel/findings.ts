@@ -15,17 +15,16 @@ export function describeFinding(finding: AnyFinding): DescribedFinding {
   const names = namesOf(finding);
   const attributes: Attributes = 'failure' in finding && finding.failure ? failureAttributes(finding.failure) : {};
   if (finding.tool !== undefined) attributes[A.TOOL_NAME] = finding.tool;
-  addMembers(attributes, finding, Object.entries(names.attributes));
+  addMembers(attributes, finding, names.attributes);
   return { names, attributes, isNews: isNews(finding) };
 }
 
 /** The labels of a finding's count. */
-export const labelsOf = ({ names, attributes }: DescribedFinding): Attributes =>
-  addMembers(
-    {},
-    attributes,
-    names.counter.labels.map((key) => [key, key]),
-  );
+export function labelsOf({ names, attributes }: DescribedFinding): Attributes {
+  const labels: Attributes = {};
+  for (const key of names.counter.labels) if (attributes[key] !== undefined) labels[key] = attributes[key];
+  return labels;
+}
 
 /** Sums up a request's findings as attributes of its span. */
 export function marksOf(findings: readonly DescribedFinding[]): Attributes {

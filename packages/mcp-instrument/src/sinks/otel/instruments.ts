@@ -27,7 +27,7 @@ const MAX_HELD_DURATIONS = 64;
 export class Instruments {
   readonly #histograms = {} as Record<HistogramName, Histogram>;
   readonly #counters = {} as Record<CounterName, Counter>;
-  readonly #durations: { readonly name: HistogramName; readonly seconds: number; readonly labels: Attributes }[] = [];
+  readonly #durations: { readonly histogram: Histogram; readonly seconds: number; readonly labels: Attributes }[] = [];
   readonly #series: Series[] = [];
   readonly #sums: Sums = {};
 
@@ -49,21 +49,25 @@ export class Instruments {
   }
 
   record<Name extends HistogramName>(name: Name, seconds: number, labels: Labels<Name>): void {
-    if (this.#durations.push({ name, seconds, labels }) >= MAX_HELD_DURATIONS) this.#handOverDurations();
+    const held = this.#durations.push({ histogram: this.#histograms[name], seconds, labels });
+    if (held >= MAX_HELD_DURATIONS) this.#handOverDurations();
+  }
+
+  count<Name extends CounterName>(name: Name, amount: number, labels: Labels<Name>): void {
+    addTo(this.series(name, labels), amount);
   }
 
   /** Each counter must always be given the same label keys, in the same order. */
-  count<Name extends CounterName>(name: Name, amount: number, labels: Labels<Name>): Series {
+  series<Name extends CounterName>(name: Name, labels: Labels<Name>): Series {
     let node = childOf(this.#sums, name);
     const values: Attributes = labels;
     for (const key in values) node = childOf(node, values[key]);
     if (!node.series) this.#series.push((node.series = { name, labels, amount: 0, touched: false }));
-    addTo(node.series, amount);
     return node.series;
   }
 
   #handOverDurations(): void {
-    for (const { name, seconds, labels } of this.#durations.splice(0)) this.#histograms[name].record(seconds, labels);
+    for (const { histogram, seconds, labels } of this.#durations.splice(0)) histogram.record(seconds, labels);
   }
 
   #handOverCounts(): void {

@@ -1,11 +1,20 @@
 import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
 import type { Addendum, ConnectionFacts, FailureKind, RequestRecord, SessionRecord } from '../../record.js';
-import type { Instruments } from './instruments.js';
-import { addConnectionLabels, withSide, type OperationLabels } from './labels.js';
+import { addTo, type Instruments } from './instruments.js';
+import { addConnectionLabels, withSide } from './labels.js';
+import type { Conclusion } from './operations.js';
 
 const BY_SIDE = {
-  server: { duration: 'mcp.server.operation.duration', requests: 'mcp.server.requests' },
-  client: { duration: 'mcp.client.operation.duration', requests: 'mcp.client.requests' },
+  server: {
+    duration: 'mcp.server.operation.duration',
+    requests: 'mcp.server.requests',
+    session: 'mcp.server.session.duration',
+  },
+  client: {
+    duration: 'mcp.client.operation.duration',
+    requests: 'mcp.client.requests',
+    session: 'mcp.client.session.duration',
+  },
 } as const;
 
 function counterOf({ channel, origin }: FailureKind) {
@@ -18,21 +27,22 @@ export function countSession(instruments: Instruments, transport: ConnectionFact
 }
 
 /** Records all that is measured of one ended request, except its findings. */
-export function measureRequest(instruments: Instruments, record: RequestRecord, labels: OperationLabels): void {
+export function measureRequest(instruments: Instruments, record: RequestRecord, conclusion: Conclusion): void {
   const { request, outcome, tool, failure } = record;
   const { duration, requests } = BY_SIDE[request.side];
-  instruments.count(requests, 1, {
+  conclusion.count ??= instruments.series(requests, {
     [A.METHOD]: request.method,
     [A.TRANSPORT]: request.connection.transport,
     [A.OUTCOME]: outcome,
   });
+  addTo(conclusion.count, 1);
   if (tool !== undefined && failure && !failure.kind.callersMistake && !failure.countedBefore) {
     const { kind, identity } = failure;
     const which = { [A.TOOL_NAME]: tool, [A.CATEGORY]: identity?.category ?? 'unknown', [A.ORIGIN]: kind.origin };
     instruments.count(counterOf(kind), 1, withSide(which, request));
   }
-  measureSpend(instruments, record);
-  if (!request.stream) instruments.record(duration, record.durationMs / 1000, labels);
+  if (record.spend) measureSpend(instruments, record);
+  if (!request.stream) instruments.record(duration, record.durationMs / 1000, conclusion.labels);
 }
 
 export function measureSpend(instruments: Instruments, { request, tool, spend }: Addendum): void {
@@ -43,5 +53,5 @@ export function measureSpend(instruments: Instruments, { request, tool, spend }:
 }
 
 export function measureSession(instruments: Instruments, { side, connection, durationMs }: SessionRecord): void {
-  instruments.record(`mcp.${side}.session.duration`, durationMs / 1000, addConnectionLabels({}, connection));
+  instruments.record(BY_SIDE[side].session, durationMs / 1000, addConnectionLabels({}, connection));
 }

@@ -6,6 +6,7 @@ import { registered, registeredLogsApi, type Registered } from './globals.js';
 import { processState } from '../../process-state.js';
 import { readVariable } from '../../platform/environment.js';
 import { Instruments } from './instruments.js';
+import { Operations } from './operations.js';
 import { SCOPE_VERSION } from './scope.js';
 
 /** The host's providers at one moment. A signal without a provider is `undefined`, and costs nothing. */
@@ -14,6 +15,7 @@ export interface Providers {
   readonly contexts: ContextManager | undefined;
   readonly instruments: Instruments | undefined;
   readonly logger: Logger | undefined;
+  readonly operations: Operations;
 }
 
 let current: Providers | undefined;
@@ -39,6 +41,7 @@ export function currentProviders(): Providers {
       kept?.instruments ??
       (metrics && guard('The meter provider', () => new Instruments(metrics.getMeter(SCOPE_NAME, SCOPE_VERSION)))),
     logger: logging && loggerOf(logging),
+    operations: new Operations(),
   });
 }
 

@@ -51,7 +51,7 @@ export class TappedConnection {
     if (!open) return undefined;
     const watch = (open.handler = new HandlerWatch());
     // An `McpServer` answers for its tools whatever they throw. Any other handler may leave a request unanswered.
-    if (open.request.targetKind !== 'tool' || !this.#isRegisteredTool(open)) {
+    if (open.request.targetKind !== 'tool' || !open.request.targetRegistered) {
       watch.onUnanswerable = () => open.end(unanswerable(watch.thrown?.error, performance.now()));
       watch.follow();
     }
@@ -102,10 +102,6 @@ export class TappedConnection {
     if (this.#onStdinEnd) stdinOf(this.transport)?.off('end', this.#onStdinEnd);
     this.#aborts?.forgetAll();
     this.wire.close(this.leaving);
-  }
-
-  #isRegisteredTool({ request }: WatchedRequest): boolean {
-    return request.target !== undefined && this.wire.session.insider?.offers('tool', request.target) === true;
   }
 }
 

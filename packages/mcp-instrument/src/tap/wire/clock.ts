@@ -3,8 +3,9 @@ let passedAt: number | undefined;
 /** When the message that is being read passed, on the `performance.now()` clock. */
 export const now = (): number => passedAt ?? performance.now();
 
-/** How long ago that was. It is 0 for a source that reads messages as they pass. */
-export const lag = (): number => (passedAt === undefined ? 0 : Math.round(performance.now() - passedAt));
+/** The same moment, in whole milliseconds since 1970. */
+export const timeOfDay = (): number =>
+  Date.now() - (passedAt === undefined ? 0 : Math.round(performance.now() - passedAt));
 
 /** For a source that reads messages a little after they have passed: does the work as of that earlier time. */
 export function asOf(time: number, work: () => void): void {

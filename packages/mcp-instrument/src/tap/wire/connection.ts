@@ -1,11 +1,11 @@
 import { digest, recent, type Recent } from '@x/registry';
-import { guard } from '../../diagnostics.js';
-import { isObject } from '../../json.js';
+import { reportFault } from '../../diagnostics.js';
+import { isObject, type JsonObject } from '../../json.js';
 import { processState } from '../../process-state.js';
 import type { Side } from '../../record.js';
 import { Awaiting } from './awaiting.js';
 import { now } from './clock.js';
-import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits } from './exchange.js';
+import type { Ending, Envelope, HandlerFacts, Message, Observer, TransportTraits, WireRequest } from './exchange.js';
 import { cancelled, saysTimeout, timedOut } from './no-reply.js';
 import { cutOff, OpenRequest } from './open-request.js';
 import { readReply } from './read-reply.js';
@@ -67,20 +67,14 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
 
   /** Says how a reply ends its request, and learns what it tells about the server. */
   readReply({ request, handler }: OpenRequest, reply: Message, endedAt: number): Ending {
-    const read = () => {
+    try {
       const ending = readReply(request, reply, handler, endedAt);
-      const { result } = ending;
-      if (!result) return ending;
-      const { side, method, params, serverName } = request;
-      this.session.learn(method, params, result);
-      if (method === 'tools/list' || method === 'prompts/list') {
-        this.#source.observer
-          ?.catalogOf(side, serverName)
-          .learn(method === 'tools/list' ? 'tool' : 'prompt', params, result);
-      }
+      if (ending.result) this.#learn(request, ending.result);
       return ending;
-    };
-    return guard('Reading a reply', read) ?? { outcome: 'success', endedAt };
+    } catch {
+      reportFault('Reading a reply');
+      return { outcome: 'success', endedAt };
+    }
   }
 
   /** Ends all that is open. `wanted` says that our own side chose to close. */
@@ -99,6 +93,12 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
   /** Reports the session's length, once. Requests that are still open may yet be answered. */
   endSession(): void {
     this.#endSession?.();
+  }
+
+  #learn({ side, method, params, serverName }: WireRequest, result: JsonObject): void {
+    this.session.learn(method, params, result);
+    const listed = method === 'tools/list' ? 'tool' : method === 'prompts/list' ? 'prompt' : undefined;
+    if (listed) this.#source.observer?.catalogOf(side, serverName).learn(listed, params, result);
   }
 
   /** Reads a notification, which may cancel a request of its sender, or a reply to a request of the other end. */

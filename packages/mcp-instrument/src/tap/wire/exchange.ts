@@ -39,6 +39,8 @@ export interface WireRequest {
   readonly method: string;
   /** The method is a standard one or has a handler here. */
   readonly methodKnown: boolean;
+  /** It stays open by design, so it has no latency and is not swept for its age. */
+  readonly stream: boolean;
   readonly params: JsonObject;
   readonly meta: JsonObject | undefined;
   readonly targetKind: TargetKind | undefined;
@@ -46,6 +48,8 @@ export interface WireRequest {
   readonly target: string | undefined;
   /** Whether the server has that tool or prompt, if anyone can tell yet. */
   readonly targetKnown: boolean | undefined;
+  /** It is registered with an `McpServer` in this process. */
+  readonly targetRegistered: boolean;
   readonly headers: HttpHeaders | undefined;
   readonly authInfo: AuthInfo | undefined;
   readonly sessionId: string | undefined;
@@ -54,7 +58,9 @@ export interface WireRequest {
   readonly clientCapabilities: unknown;
   /** The name that the server gives itself. */
   readonly serverName: string | undefined;
-  /** On the `performance.now()` clock, as is `Ending.endedAt`. */
+  /** When it began, in whole milliseconds since 1970. */
+  readonly timeOfDay: number;
+  /** The same moment on the `performance.now()` clock, as is `Ending.endedAt`. */
   readonly startedAt: number;
 }
 

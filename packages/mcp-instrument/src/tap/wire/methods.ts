@@ -1,7 +1,7 @@
 interface MethodTraits {
   /** What `params.name` names. */
   readonly target?: 'tool' | 'prompt';
-  /** It stays open by design, so it has no latency and is not swept for its age. */
+  /** It stays open by design. */
   readonly stream?: true;
 }
 
@@ -34,8 +34,6 @@ export const METHODS: ReadonlyMap<string, MethodTraits> = new Map(
     'events/stream': { stream: true },
   } satisfies Record<string, MethodTraits>),
 );
-
-export const isStream = (method: string): boolean => METHODS.get(method)?.stream === true;
 
 /** The first protocol version without sessions. Versions are dates, so they sort as text. */
 export const FIRST_MODERN_VERSION = '2026-07-28';

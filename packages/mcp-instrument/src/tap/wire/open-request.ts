@@ -2,7 +2,6 @@ import { processState, type Crash } from '../../process-state.js';
 import type { Awaiting } from './awaiting.js';
 import { now } from './clock.js';
 import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
-import { isStream } from './methods.js';
 import { cancelled, unsent } from './no-reply.js';
 
 const MAX_AGE_MS = 3_600_000;
@@ -58,7 +57,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     nextSweep = time + SWEEP_EVERY_MS;
     for (let open = oldest; open && time - open.request.startedAt >= MAX_AGE_MS;) {
       const next: OpenRequest | undefined = open.#newer;
-      if (!isStream(open.request.method)) open.cancel();
+      if (!open.request.stream) open.cancel();
       open = next;
     }
   }
@@ -66,7 +65,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   static count(from: number, to: number): number {
     let found = 0;
     for (let open = newest; open && open.request.startedAt >= from; open = open.#older) {
-      if (open.request.startedAt <= to && !isStream(open.request.method)) found++;
+      if (open.request.startedAt <= to && !open.request.stream) found++;
     }
     return found;
   }
@@ -75,8 +74,8 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   static endAll(crash?: Crash): void {
     for (let open = oldest; open; open = oldest) {
       open.replied?.();
-      const { side, method } = open.request;
-      if (!crash || side === 'client' || isStream(method)) open.cancel();
+      const { side, stream } = open.request;
+      if (!crash || side === 'client' || stream) open.cancel();
       else open.end(unsent(crash.uncaught ?? EXITED, performance.now()));
     }
   }
@@ -120,7 +119,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
 
 /** Fails a request that the server can no longer answer. A stream has no reply to miss, so it is only cancelled. */
 export function cutOff(open: OpenRequest): void {
-  if (isStream(open.request.method)) open.cancel();
+  if (open.request.stream) open.cancel();
   else open.end(unsent(CONNECTION_CLOSED, now()));
 }
 

@@ -77,7 +77,7 @@ export function readReply(
   }
   const unfinished =
     (result.resultType ?? 'complete') !== 'complete' || (isObject(result.task) && request.params.task !== undefined);
-  const polled = request.method.startsWith('tasks/') ? polledTask(request, result) : undefined;
+  const polled = !request.targetKind && request.method.startsWith('tasks/') ? polledTask(request, result) : undefined;
   if (!unfinished) return { outcome: 'success', endedAt, result, entered: handler?.entered, task: polled };
   return { outcome: 'pending', endedAt, result, task: polled ?? startedTask(result) };
 }

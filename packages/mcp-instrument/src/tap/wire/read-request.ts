@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../json.js';
 import type { Side } from '../../record.js';
 import { MAX_NAME_LENGTH } from '../../text.js';
-import { now } from './clock.js';
+import { now, timeOfDay } from './clock.js';
 import type { Envelope, Message, Observer, TransportTraits, WireRequest } from './exchange.js';
 import { METHODS } from './methods.js';
 import type { Session } from './session.js';
@@ -30,6 +30,7 @@ export function readRequest(
   const { name } = params;
   const targetKind = traits?.target;
   const target = targetKind && typeof name === 'string' && name.length <= MAX_NAME_LENGTH ? name : undefined;
+  const registered = targetKind && target !== undefined ? insider?.offers(targetKind, target) : undefined;
   if (targetKind === 'tool') session.hasCalledTool = true;
   return {
     side,
@@ -39,6 +40,7 @@ export function readRequest(
     id,
     method,
     methodKnown: traits !== undefined || (side === 'server' && insider?.handles(method) === true),
+    stream: traits?.stream === true,
     params,
     meta,
     targetKind,
@@ -46,13 +48,15 @@ export function readRequest(
     targetKnown:
       !targetKind || target === undefined
         ? false
-        : (insider?.offers(targetKind, target) ?? observer.catalogOf(side, serverName).offers(targetKind, target)),
+        : (registered ?? observer.catalogOf(side, serverName).offers(targetKind, target)),
+    targetRegistered: registered === true,
     headers,
     authInfo,
     sessionId: sessionId || undefined,
     protocolVersion: session.protocolVersion(meta, headers),
     clientCapabilities: method === 'tools/list' && side === 'server' ? session.clientCapabilities(meta) : undefined,
     serverName,
+    timeOfDay: timeOfDay(),
     startedAt: now(),
   };
 }

@@ -1,0 +1,63 @@
+// Tells whether a JSON value is the same as another. Every tool call needs this, so it builds no text and sorts no keys.
+import { sha256 } from '@x/registry';
+import { MAX_DEPTH, MAX_NODES } from './json-digest.js';
+
+/** Past this length, native hashing is quicker than a loop, and a sample quicker still. */
+const LONG_TEXT = 2048;
+const SAMPLED_NODES = 300;
+/** These set the kinds of value apart. A text starts with its length, which is never negative. */
+const [INTEGER, LITERAL, ARRAY, OBJECT] = [-1, -2, -3, -4];
+
+function mix(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** Both ends of a long text, and 16 pieces from all along it. */
+function sample(text: string): string {
+  let pieces = text.slice(0, 256) + text.slice(-256);
+  for (let n = 1; n <= 16; n++) {
+    const at = Math.floor((text.length * n) / 17);
+    pieces += text.slice(at, at + 32);
+  }
+  return pieces;
+}
+
+interface Walk {
+  readonly sampled: boolean;
+  /** How many more nodes may be read. */
+  left: number;
+}
+
+function mixText(seed: number, given: string, { sampled }: Walk): number {
+  const text = given.length <= LONG_TEXT ? given : sampled ? sample(given) : sha256(given, 'hex');
+  let hash = mix(seed, given.length);
+  for (let i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return hash;
+}
+
+function mixValue(seed: number, value: unknown, depth: number, walk: Walk): number {
+  if (typeof value === 'string') return mixText(seed, value, walk);
+  if (typeof value === 'number' && (value | 0) === value) return mix(mix(seed, INTEGER), value);
+  if (typeof value !== 'object' || value === null) return mixText(mix(seed, LITERAL), String(value), walk);
+  if (depth > MAX_DEPTH) return seed;
+  if (Array.isArray(value)) {
+    let hash = mix(mix(seed, ARRAY), value.length);
+    for (let i = 0; i < value.length && --walk.left > 0; i++) hash = mixValue(hash, value[i], depth + 1, walk);
+    return hash;
+  }
+  // A sum is the same in any order of the keys.
+  let sum = 0;
+  for (const key in value) {
+    if (--walk.left <= 0) break;
+    const item = (value as Record<string, unknown>)[key];
+    if (item !== undefined) sum = (sum + mix(mixValue(mixText(seed, key, walk), item, depth + 1, walk), OBJECT)) | 0;
+  }
+  return mix(mix(seed, OBJECT), sum);
+}
+
+/** 32 bits for a value. With `sampled`, only parts of a large value are read, so the time is bounded. */
+export function quickDigest(root: unknown, seed: number, sampled: boolean): number {
+  const hash = mixValue(seed, root, 0, { sampled, left: sampled ? SAMPLED_NODES : MAX_NODES });
+  return mix(mix(hash, seed), 0) >>> 0;
+}
