@@ -4,6 +4,7 @@ import { benchFingerprint } from './fingerprint.js';
 import { benchRedis } from './redis.js';
 import { benchReport } from './report.js';
 import { compare } from './requests/compare.js';
+import { benchInstructions } from './requests/instructions.js';
 import { benchStartup } from './startup.js';
 import { benchTrackers } from './trackers.js';
 import { benchView } from './view.js';
@@ -23,6 +24,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     await compare('v1', ['ours', 'autotel', 'Sentry'], MAIN_CASES);
     await compare('v2', ['ours', 'built-in', 'autotel', 'Sentry'], MAIN_CASES);
   },
+  instructions: benchInstructions,
   async features() {
     for (const sdk of ['v1', 'v2']) {
       await compare(sdk, ['ours', 'no provider', 'log events'], ['success', 'priced', 'client', 'stateless HTTP']);

@@ -1,58 +1,60 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { medians, printTable } from '../measure.js';
 import type { CaseName } from './cases.js';
 import type { ContenderName } from './contenders.js';
-import type { Order, Round } from './worker.js';
+import { startWorker, warmUpOf, type Worker } from './start-worker.js';
 
-/** The compiler needs some thousand operations, which take the slow cases longer. */
-const WARM_UP_MS: Partial<Record<CaseName, number>> = { 'fresh server': 2500, 'stateless HTTP': 7000 };
-const ROUND_MS = 40;
+const ROUND_MS = 30;
 const ROUNDS = 25;
+/** No two processes compile the same code alike, so the three that make our ratio each run several times over. */
+const COPIES = 3;
+const WARM_UP = { turnMs: 200, turns: 15 };
 
-function startWorker(sdk: string, name: ContenderName, redisUrl = '') {
-  const child = fork(new URL('worker.mjs', import.meta.url), [sdk, name, redisUrl], { env: {} });
-  child.on('exit', (code) => {
-    if (code) throw new Error(`The ${name} process failed.`);
-  });
-  const worker = {
-    name,
-    spans: 0,
-    async run(order: Order) {
-      child.send(order);
-      const [{ micros, spans }] = (await once(child, 'message')) as [Round];
-      worker.spans = spans;
-      return micros;
-    },
-    stop: () => child.disconnect(),
-  };
-  return worker;
+/** In turns, because V8 shrinks the heap of a process that has been idle for some seconds. */
+async function warmUp(workers: readonly Worker[], caseName: CaseName): Promise<void> {
+  const left = new Map(workers.map((worker) => [worker, warmUpOf(caseName)]));
+  for (let turn = 0; turn < WARM_UP.turns; turn++) {
+    for (const [worker, operations] of left) {
+      const { count } = await worker.run({ caseName, ms: operations > 0 ? WARM_UP.turnMs : 0 });
+      left.set(worker, operations - count);
+    }
+  }
 }
 
 /** Prints the CPU that each contender adds to a bare server: against the floor, or for a listing against the request. */
 export async function compare(
   sdk: string,
-  names: readonly ContenderName[],
+  names: readonly [ours: ContenderName, ...others: ContenderName[]],
   cases: readonly CaseName[],
   redisUrl?: string,
 ): Promise<void> {
-  const workers = (['bare', 'floor', ...names] as const).map((name) => startWorker(sdk, name, redisUrl));
+  const [ours, ...others] = names;
+  const copies = Array.from({ length: COPIES }, () => ['bare', 'floor', ours] as const).flat();
+  const workers = [...copies, ...others].map((name) => startWorker(sdk, name, redisUrl));
   const rows = [[`SDK ${sdk}, added CPU µs`, 'bare, in all', 'floor', ...names]];
   for (const caseName of cases) {
-    // In turns, because V8 shrinks the heap of a process that has been idle for some seconds.
-    await medians(workers, (WARM_UP_MS[caseName] ?? 1000) / 100, (worker) => worker.run({ caseName, ms: 100 }));
-    const [bare = NaN, withFloor = NaN, ...totals] = await medians(workers, ROUNDS, (worker) =>
-      worker.run({ caseName, ms: ROUND_MS }),
-    );
+    await warmUp(workers, caseName);
+    const spansOf = new Map<ContenderName, number>();
+    const times = await medians(workers, ROUNDS, async (worker) => {
+      const { micros, spans } = await worker.run({ caseName, ms: ROUND_MS });
+      spansOf.set(worker.name, spans);
+      return micros;
+    });
+    const timeOf = (name: ContenderName) => {
+      const own = times.filter((_, at) => workers[at]?.name === name);
+      return own.reduce((sum, time) => sum + time) / own.length;
+    };
+    const bare = timeOf('bare');
+    const floor = timeOf('floor') - bare;
     const isListing = caseName.startsWith('list');
-    const cells = workers.slice(2).map(({ name, spans }, at) => {
-      const added = (totals[at] ?? NaN) - bare;
-      const ratio = isListing ? `${((100 * added) / bare).toFixed(0)}%` : `${(added / (withFloor - bare)).toFixed(2)}×`;
+    const cells = names.map((name) => {
+      const added = timeOf(name) - bare;
+      const spans = spansOf.get(name) ?? 0;
+      const ratio = isListing ? `${((100 * added) / bare).toFixed(0)}%` : `${(added / floor).toFixed(2)}×`;
       if (spans === 1 || name === 'no provider') return `${added.toFixed(1)} (${ratio})`;
       return spans === 0 ? 'no span' : `${added.toFixed(1)} (${ratio}, ${spans.toFixed(2)} spans)`;
     });
-    rows.push([caseName, bare.toFixed(1), isListing ? '' : (withFloor - bare).toFixed(1), ...cells]);
+    rows.push([caseName, bare.toFixed(1), isListing ? '' : floor.toFixed(1), ...cells]);
   }
-  for (const worker of workers) worker.stop();
+  await Promise.all(workers.map((worker) => worker.stop()));
   printTable(rows);
 }

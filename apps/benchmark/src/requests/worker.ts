@@ -5,14 +5,16 @@ import { CASES, type CaseName, type Operation } from './cases.js';
 import { CONTENDERS, type ContenderName } from './contenders.js';
 import { SDKS } from './sdks.js';
 
-/** What to repeat, and for how long. */
+/** What to repeat. A round goes on until it has reached both its time and its number of operations. */
 export interface Order {
   readonly caseName: CaseName;
   readonly ms: number;
+  readonly times?: number;
 }
 
-/** Both are for one operation. */
+/** How many operations there were, and the CPU time and spans of each. */
 export interface Round {
+  readonly count: number;
   readonly micros: number;
   readonly spans: number;
 }
@@ -22,19 +24,19 @@ const contender = CONTENDERS[name](redisUrl);
 const operations = new Map<CaseName, Operation>();
 const drain = async () => (await contender.drain?.()) ?? 0;
 
-async function round({ caseName, ms }: Order): Promise<Round> {
+async function round({ caseName, ms, times = 4 }: Order): Promise<Round> {
   const operation = operations.get(caseName) ?? (await CASES[caseName](SDKS[sdk], contender));
   operations.set(caseName, operation);
   const spansBefore = await drain();
   const start = cpuMicros();
   let count = 0;
-  for (const end = performance.now() + ms; count < 4 || performance.now() < end;) {
+  for (const end = performance.now() + ms; count < times || performance.now() < end;) {
     await operation();
     // A real server returns to its event loop, where exports and store replies are handled.
     if (++count % 100 === 0) await tick();
   }
   const spans = (await drain()) - spansBefore;
-  return { micros: (cpuMicros() - start) / count, spans: spans / count };
+  return { count, micros: (cpuMicros() - start) / count, spans: spans / count };
 }
 
 process.on('message', (order: Order) => void round(order).then((result) => process.send?.(result)));
