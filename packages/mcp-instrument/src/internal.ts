@@ -23,5 +23,6 @@ export type { Envelope, Message } from './tap/wire/exchange.js';
 export { FIRST_MODERN_VERSION } from './tap/wire/methods.js';
 export { cutOff, type OpenRequest } from './tap/wire/open-request.js';
 export { unsent } from './tap/wire/no-reply.js';
+export { SKIMMED, type SkimmedContent } from './tap/wire/skimmed.js';
 export { Unread } from './tap/wire/unread.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';

@@ -1,5 +1,6 @@
 // Guesses whether a result that has no `isError` is an error all the same. It reads only the start of the result.
 import { isObject, type JsonObject } from '../json.js';
+import { skimmedOf } from '../tap/wire/skimmed.js';
 import { parseHead } from './json-head.js';
 import { itemsOf } from './reply-text.js';
 
@@ -104,8 +105,10 @@ function textReadsAsError(text: string): boolean {
   return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(parseHead(head, head.indexOf('{'), 'error'));
 }
 
-/** The first text of a result, if it has any. */
+/** The first text of a result, if it has any. Of a long one, it may give only the start. */
 export function firstTextOf(result: JsonObject): string | undefined {
+  const skimmed = skimmedOf(result);
+  if (skimmed) return skimmed.firstText;
   const first = itemsOf(result)[0];
   return isObject(first) && typeof first.text === 'string' ? first.text : undefined;
 }

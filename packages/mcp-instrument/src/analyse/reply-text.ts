@@ -1,6 +1,7 @@
 // What a reply says in words.
 import { isObject, type JsonObject } from '../json.js';
 import type { Ending } from '../tap/wire/exchange.js';
+import { skimmedOf } from '../tap/wire/skimmed.js';
 
 const MAX_CHARS = 4000;
 const MAX_ITEMS = 20;
@@ -89,9 +90,10 @@ const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length :
 
 /** Adds up lengths, and serialises nothing. `structuredContent` counts only where the content is too short to repeat it. */
 export function sizeOf(result: JsonObject): ResultSize {
-  let text = 0;
-  let data = 0;
-  for (const item of itemsOf(result)) {
+  const skimmed = skimmedOf(result);
+  let text = skimmed?.text ?? 0;
+  let data = skimmed?.data ?? 0;
+  for (const item of skimmed ? NO_ITEMS : itemsOf(result)) {
     if (!isObject(item)) continue;
     const holder = isObject(item.resource) ? item.resource : item;
     text += lengthOf(holder.text);
