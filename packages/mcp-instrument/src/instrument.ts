@@ -67,7 +67,7 @@ function withReaders<T extends object>(target: T, monitor: Monitor): T & Instrum
 }
 
 /**
- * Gives an `McpServer` or `Server` of either SDK spans, metrics, log events and the four trackers.
+ * Gives an `McpServer` or `Server` of either SDK spans, metrics, log events and the trackers.
  * It may be called at any point in set-up; a second call changes nothing.
  * @throws TypeError for a wrong option, or an object that is no server.
  */

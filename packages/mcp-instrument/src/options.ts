@@ -32,7 +32,7 @@ export interface InstrumentOptions extends TrackerOptions {
   errorRecording?: 'type' | 'normalized' | 'full';
   /** Content to put on spans, each value cut at 8 KB. */
   capture?: { arguments?: boolean; results?: boolean; resourceUris?: boolean; caller?: boolean };
-  /** Runs on all text that is kept, after credentials have been blanked. If it throws, the text is dropped. */
+  /** Edits the error text and captured content that is kept, after credentials are blanked. If it throws, that is dropped. */
   redact?: (text: string) => string;
   /** Keeps a journal for `mcp-instrument report` and `view`, in the user's state folder or in this one. */
   journal?: boolean | string;

@@ -155,3 +155,15 @@ test('a session is counted until it closes, and a name that is not well-formed i
   expect(await otel.series('mcp.server.sessions.active')).toEqual([{ labels: { 'mcp.transport': 'other' }, value: 0 }]);
   expect(Object.keys((await otel.calls())[0].attributes).filter((key) => key.startsWith('mcp.client.'))).toEqual([]);
 });
+
+test.each([
+  ['rows', { rows: Array.from({ length: 12_000 }, () => ({ name: 'kettle', size: 12 })) }, 4 + 12_000 * 16],
+  ['members', Object.fromEntries(Array.from({ length: 30_000 }, (_, n) => [`k${10_000 + n}`, true])), 30_000 * 10],
+  ['cells', { table: Array.from({ length: 500 }, () => Array(100).fill('abcde')) }, 5 + 500 * 100 * 5],
+])('structured content with many %s has its size, and is oversized', async (_what, structuredContent, size) => {
+  const get = () => text('See the data', { structuredContent });
+  await call(await connect(v1, instrumentMcpServer(serverWith(v1, { get }))), 'get');
+  const [{ attributes }] = await otel.calls();
+  expect(attributes['mcp.tool.result.size'] / size).toBeCloseTo(1, 2);
+  expect(attributes['mcp.tool.result.oversized']).toBe(true);
+});

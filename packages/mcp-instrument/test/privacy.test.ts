@@ -178,3 +178,12 @@ test("capture.caller adds the caller's id as it was given", async () => {
   await call(client, 'echo');
   expect((await otel.calls()).map((span) => span.attributes['mcp.caller.id'])).toEqual(['thread?7', undefined]);
 });
+
+test.each([
+  [`ghp_${'a1B2'.repeat(9)}`, '[redacted]'],
+  ['ann@example.com', 'someone'],
+])('a captured caller id has its credentials blanked, and goes through redact', async (id, kept) => {
+  const options = { callerId: () => id, capture: { caller: true }, redact: (it) => it.replace(/.*@.*/, 'someone') };
+  await call(await connect(v1, instrumentMcpServer(serverWith(v1, { get: () => text('ok') }), options)), 'get');
+  expect((await otel.calls())[0].attributes['mcp.caller.id']).toBe(kept);
+});

@@ -20,8 +20,9 @@ import type { Instance } from './instance.js';
 import { judgeResult } from './judge-result.js';
 import { listingFacts, listingOf } from './listing.js';
 import type { Names } from './names.js';
-import { saysNothing, sizeOf } from './reply-text.js';
+import { saysNothing } from './reply-text.js';
 import { callerFacts, metaParentOf, requestFacts } from './request-facts.js';
+import { sizeOf } from './result-size.js';
 import { runTrackers } from './run-trackers.js';
 import { ToolCall, type CallEnd, type LateOutlet, type SpanIds, type Surroundings } from './tool-call.js';
 

@@ -1,12 +1,9 @@
 // What a reply says in words.
 import { isObject, type JsonObject } from '../json.js';
 import type { Ending } from '../tap/wire/exchange.js';
-import { skimmedOf } from '../tap/wire/skimmed.js';
 
 const MAX_CHARS = 4000;
 const MAX_ITEMS = 20;
-const MAX_NODES = 10_000;
-const SHORT_TEXT = 1000;
 const NO_ITEMS: readonly unknown[] = [];
 
 export const itemsOf = ({ content }: JsonObject): readonly unknown[] => (Array.isArray(content) ? content : NO_ITEMS);
@@ -77,47 +74,4 @@ export function saysNothing(value: unknown): boolean {
 export function isOpaque({ error, result, task }: Ending): boolean {
   const reply = task?.evidence?.value ?? error ?? result;
   return reply !== undefined && saysNothing(reply);
-}
-
-/** The size of a tool's result in characters. */
-export interface ResultSize {
-  readonly text: number;
-  /** Text, and the base64 of images, audio and blobs. */
-  readonly all: number;
-}
-
-const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length : 0);
-
-/** Adds up lengths, and serialises nothing. `structuredContent` counts only where the content is too short to repeat it. */
-export function sizeOf(result: JsonObject): ResultSize {
-  const skimmed = skimmedOf(result);
-  let text = skimmed?.text ?? 0;
-  let data = skimmed?.data ?? 0;
-  for (const item of skimmed ? NO_ITEMS : itemsOf(result)) {
-    if (!isObject(item)) continue;
-    const holder = isObject(item.resource) ? item.resource : item;
-    text += lengthOf(holder.text);
-    data += lengthOf(holder.data ?? holder.blob);
-  }
-  if (text < SHORT_TEXT && result.structuredContent !== undefined)
-    text = Math.max(text, structuredSize(result.structuredContent));
-  return { text, all: text + data };
-}
-
-/** The characters of keys and values, in the first 10,000 of them. */
-function structuredSize(root: unknown): number {
-  const queue = [root];
-  let size = 0;
-  for (const value of queue) {
-    if (typeof value !== 'object' || value === null) size += String(value).length;
-    else if (Array.isArray(value)) queue.push(...(value as unknown[]).slice(0, MAX_NODES - queue.length));
-    else {
-      for (const key in value) {
-        if (queue.length >= MAX_NODES) break;
-        size += key.length;
-        queue.push((value as JsonObject)[key] ?? null);
-      }
-    }
-  }
-  return size;
 }

@@ -9,7 +9,7 @@ import { parseTraceParent } from '../tap/wire/trace-parent.js';
 import { printable } from '../text.js';
 import type { Identity } from './caller.js';
 import { clientIdsOf } from './client-ids.js';
-import { argumentsContent, resourceUriContent } from './content.js';
+import { argumentsContent, keepable, resourceUriContent } from './content.js';
 import type { Names } from './names.js';
 
 export const metaParentOf = ({ meta }: WireRequest): TraceParent | undefined =>
@@ -49,10 +49,10 @@ export function requestFacts(
 export function callerFacts(
   { parts: [source, id] }: Identity,
   caller: Caller | undefined,
-  { capture }: InstrumentOptions,
+  options: InstrumentOptions,
 ): CallerFacts {
   // A connection's id is one that we made up.
-  const given = capture?.caller && source !== 'connection' ? id : undefined;
+  const given = options.capture?.caller && source !== 'connection' && id ? keepable(id, options) : undefined;
   return { source, digest: caller?.key(), id: given && printable(given) };
 }
 
