@@ -8,7 +8,7 @@ import type { Side } from './record.js';
 import { EndpointTap } from './tap/sdk/endpoint-tap.js';
 import { serverInfoOf } from './tap/sdk/private-members.js';
 import { isEndpoint, isTransport, type Endpoint, type Transport } from './tap/sdk/public-members.js';
-import { tapBareTransport } from './tap/sdk/transport-tap.js';
+import { tapBareTransport } from './tap/sdk/bare-transport.js';
 import { OWN_MONITOR } from './tap/sdk/transport.js';
 
 /** What instrumenting adds to a server or client. Under an `instanceKey`, both cover all that share the key. */

@@ -31,6 +31,20 @@ function namesFor({ instruments }: Providers): Names {
   return labels.names;
 }
 
+function warnOfEviction(reason: EvictionReason): void {
+  if (reason !== 'cap') return;
+  warnOnce(
+    'OTEL_MCP_KEY_EVICTED',
+    'The registry is full and dropped the state of an instanceKey. A key should name a server, not a request or ' +
+      'a user; for more keys, pass registry: createRegistry({ maxKeys }).',
+  );
+}
+
+function countEviction(reason: EvictionReason): void {
+  currentProviders().instruments?.count('mcp.registry.evictions', 1, { [A.EVICTION_REASON]: reason });
+  warnOfEviction(reason);
+}
+
 /** What one server or client reports to. It joins a source to analyse and the sinks, and answers for the state. */
 export class Monitor implements Observer {
   readonly #config: Config;
@@ -117,9 +131,9 @@ export class Monitor implements Observer {
 
   /** Looked up for each request, which renews the key, and lets an evicted one start afresh. */
   #instance(): Instance {
-    return this.#keyed
-      ? this.#keyed.registry.use(this.#keyed.key, newInstance, this.#evicted)
-      : (this.#own ??= newInstance());
+    if (!this.#keyed) return (this.#own ??= newInstance());
+    const onEvict = this.#config.options.enableMetrics === false ? warnOfEviction : countEviction;
+    return this.#keyed.registry.use(this.#keyed.key, newInstance, onEvict);
   }
 
   /** Gives the state without renewing its key. */
@@ -131,14 +145,4 @@ export class Monitor implements Observer {
   #instruments(): Instruments | undefined {
     return this.#config.options.enableMetrics === false ? undefined : currentProviders().instruments;
   }
-
-  readonly #evicted = (reason: EvictionReason): void => {
-    this.#instruments()?.count('mcp.registry.evictions', 1, { [A.EVICTION_REASON]: reason });
-    if (reason !== 'cap') return;
-    warnOnce(
-      'OTEL_MCP_KEY_EVICTED',
-      'The registry is full and dropped the state of an instanceKey. A key should name a server, not a request or ' +
-        'a user; for more keys, pass registry: createRegistry({ maxKeys }).',
-    );
-  };
 }

@@ -6,6 +6,7 @@ import type { Observer } from '../wire/exchange.js';
 import type { Insider } from '../wire/session.js';
 import { argumentNamesOf } from './argument-names.js';
 import { watchVerdicts, type Verdict } from './client-verdict.js';
+import type { HandlerWatch } from './handler-watch.js';
 import {
   clientInfoOf,
   hasHandler,
@@ -15,15 +16,15 @@ import {
   serverInfoOf,
   watchHandlers,
   watchTools,
-  type FindWatch,
   type HighLevelServer,
+  type Watches,
 } from './private-members.js';
-import type { Endpoint, Transport } from './public-members.js';
+import { requestIdOf, signalOf, type Endpoint, type Transport } from './public-members.js';
 import { TappedConnection } from './tapped-connection.js';
-import { OWN_MONITOR, tapTransport } from './transport.js';
+import { OWN_MONITOR, tapTransport, type TransportOwner } from './transport.js';
 
 /** Watches one server or client over all the transports that it connects to. */
-export class EndpointTap implements Source, Insider {
+export class EndpointTap implements Source, Insider, TransportOwner, Watches {
   observer: Observer | undefined;
   readonly insider: Insider = this;
   /** Whether the requests that it sends get trace context. */
@@ -32,7 +33,6 @@ export class EndpointTap implements Source, Insider {
   readonly #verdict: (() => Verdict | undefined) | undefined;
   #highLevel: HighLevelServer | undefined;
   #connection: TappedConnection | undefined;
-  readonly #find: FindWatch = (id, signal) => this.#connection?.watchOf(id, signal);
 
   constructor(
     endpoint: Endpoint,
@@ -41,7 +41,7 @@ export class EndpointTap implements Source, Insider {
     this.#endpoint = endpoint;
     // A bare server sends no trace context, unless its own tracing is on.
     this.#propagates = muteBuiltInTracing(endpoint) || role === 'client';
-    watchHandlers(endpoint, () => this.#connection?.delivering?.handler);
+    watchHandlers(endpoint, this);
 
     const { connect } = endpoint;
     endpoint.connect = (transport, ...rest) => {
@@ -63,23 +63,32 @@ export class EndpointTap implements Source, Insider {
   adopt(server: HighLevelServer): void {
     if (this.#highLevel) return;
     this.#highLevel = server;
-    watchTools(server, this.#find);
+    watchTools(server, this);
   }
 
   /** Taps a transport that is connected or about to be. */
   watch(transport: Transport): void {
     if (OWN_MONITOR in transport) return;
-    guard('Tapping a transport', () =>
-      tapTransport(transport, () => {
-        const tapped = this.#connection?.transport === transport && !this.#connection.wire.closed;
-        if (tapped || this.#endpoint.transport !== transport) return undefined;
-        return (this.#connection = new TappedConnection(this, transport, this.#propagates, this.#verdict));
-      }),
-    );
+    guard('Tapping a transport', () => tapTransport(transport, this));
+  }
+
+  attach(transport: Transport): TappedConnection | undefined {
+    const tapped = this.#connection?.transport === transport && !this.#connection.wire.closed;
+    if (tapped || this.#endpoint.transport !== transport) return undefined;
+    return (this.#connection = new TappedConnection(this, transport, this.#propagates, this.#verdict));
+  }
+
+  delivering(): HandlerWatch | undefined {
+    return this.#connection?.delivering?.handler;
+  }
+
+  watchOf(context: unknown): HandlerWatch | undefined {
+    const signal = signalOf(context);
+    return signal && this.#connection?.watchOf(requestIdOf(context), signal);
   }
 
   offers(kind: TargetKind, name: string): boolean | undefined {
-    return this.#highLevel && offers(this.#highLevel, kind, name, this.#find);
+    return this.#highLevel && offers(this.#highLevel, kind, name, this);
   }
 
   handles(method: string): boolean {

@@ -1,8 +1,13 @@
 import type { HandlerFacts } from '../wire/exchange.js';
-import type { Handler } from './public-members.js';
+import { signalOf, type Handler } from './public-members.js';
 
 /** The handler of a request, or inside it the callback of an `McpServer`'s tool. */
 type Layer = 'handler' | 'tool';
+
+export interface WatchFinder {
+  /** `context` is a layer's last argument. */
+  watchOf(context: unknown): HandlerWatch | undefined;
+}
 
 let finishedHandlers = 0;
 
@@ -13,7 +18,7 @@ export const outputErrors = new WeakMap<object, unknown>();
  * What happened to a request inside the SDK, before errors were flattened into a reply.
  * Listening to a promise has a cost, so the layers' promises are only stored until `follow` is called.
  */
-export class HandlerWatch implements HandlerFacts {
+export class HandlerWatch implements HandlerFacts, WatchFinder {
   /** The request's abort signal, which is the one object that reaches a tool's callback unchanged. */
   signal: object | undefined;
   entered = false;
@@ -30,11 +35,11 @@ export class HandlerWatch implements HandlerFacts {
 
   /**
    * Wraps a layer, whose caller gets the very value, promise or error. It adds one stack frame, whose name marks it
-   * as ours. `watchOf` is given the layer's last argument, which is the request's context.
+   * as ours.
    */
-  static around(layer: Layer, work: Handler, watchOf: (context: unknown) => HandlerWatch | undefined): Handler {
+  static around(layer: Layer, work: Handler, finder: WatchFinder): Handler {
     return function mcpInstrumentLayer(this: unknown, ...args) {
-      const watch = watchOf(args[args.length - 1]);
+      const watch = finder.watchOf(args[args.length - 1]);
       if (!watch) return work.apply(this, args);
       if (layer === 'tool') watch.entered = true;
       let value;
@@ -49,6 +54,12 @@ export class HandlerWatch implements HandlerFacts {
       else watch.#handler = value;
       return value;
     };
+  }
+
+  /** A handler is wrapped for one request, whose signal is noted so that a tool's callback can be matched to it. */
+  watchOf(context: unknown): this {
+    this.signal = signalOf(context);
+    return this;
   }
 
   get outputError(): unknown {

@@ -5,7 +5,7 @@ import { processState } from '../../process-state.js';
 import type { Side } from '../../record.js';
 import type { TransportTraits } from '../wire/exchange.js';
 import { BAGGAGE_ONLY } from './baggage.js';
-import { HandlerWatch, outputErrors } from './handler-watch.js';
+import { HandlerWatch, outputErrors, type WatchFinder } from './handler-watch.js';
 import type { Endpoint, Handler, Transport } from './public-members.js';
 
 interface Registered {
@@ -34,44 +34,32 @@ interface PrivateEndpoint extends Endpoint {
 
 const watchedCallbacks = new WeakSet<Handler>();
 
-/** The last argument of a handler, as v1 and as v2 lay it out. */
-type HandlerContext = { requestId?: unknown; signal?: object; mcpReq?: { id?: unknown; signal?: object } } | undefined;
+/** The watches of an endpoint's open requests. */
+export interface Watches extends WatchFinder {
+  /** Of the request that the SDK is being handed right now. */
+  delivering(): HandlerWatch | undefined;
+}
 
-const signalOf = (context: HandlerContext) => context?.mcpReq?.signal ?? context?.signal;
-
-/** Finds the open request that has this signal. Early 1.x gives no `id` to start from. */
-export type FindWatch = (id: unknown, signal: object) => HandlerWatch | undefined;
-
-/** Watches the handler that the SDK looks up while `delivering` gives a request's watch. */
-export function watchHandlers(endpoint: PrivateEndpoint, delivering: () => HandlerWatch | undefined): void {
+/** Watches the handler that the SDK looks up while it is being handed a request. */
+export function watchHandlers(endpoint: PrivateEndpoint, watches: Watches): void {
   const handlers = endpoint._requestHandlers;
   if (typeof handlers?.get !== 'function') {
     if (endpoint.getClientCapabilities) warnOfBlindness('_requestHandlers');
     return;
   }
-  const get = handlers.get.bind(handlers);
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with its own map.
+  const { get } = handlers;
   handlers.get = (method) => {
-    const watch = delivering();
-    const handler = get(method) ?? (watch && endpoint.fallbackRequestHandler);
-    if (!watch || !handler) return handler;
-    return HandlerWatch.around('handler', handler, (context) => {
-      watch.signal = signalOf(context as HandlerContext);
-      return watch;
-    });
+    const watch = watches.delivering();
+    const handler = get.call(handlers, method) ?? (watch && endpoint.fallbackRequestHandler);
+    return watch && handler ? HandlerWatch.around('handler', handler, watch) : handler;
   };
 }
 
-const watchedTool = (run: Handler, find: FindWatch): Handler =>
-  HandlerWatch.around('tool', run, (given) => {
-    const context = given as HandlerContext;
-    const signal = signalOf(context);
-    return signal && find(context?.mcpReq?.id ?? context?.requestId, signal);
-  });
-
 /** Keeps the errors that an `McpServer` turns into `isError` text. */
-export function watchTools(server: HighLevelServer, find: FindWatch): void {
+export function watchTools(server: HighLevelServer, watches: Watches): void {
   const { executeToolHandler, validateToolOutput } = server;
-  if (executeToolHandler) server.executeToolHandler = watchedTool(executeToolHandler, find);
+  if (executeToolHandler) server.executeToolHandler = HandlerWatch.around('tool', executeToolHandler, watches);
   else if (!server._registeredTools && (server.registerTool ?? server.tool)) warnOfBlindness('executeToolHandler');
   if (!validateToolOutput) return;
   server.validateToolOutput = function mcpInstrumentOutput(this: unknown, ...args) {
@@ -89,7 +77,7 @@ export function offers(
   server: HighLevelServer,
   kind: 'tool' | 'prompt',
   name: string,
-  find: FindWatch,
+  watches: Watches,
 ): boolean | undefined {
   const registered = kind === 'tool' ? server._registeredTools : server._registeredPrompts;
   if (!registered) return undefined;
@@ -99,7 +87,7 @@ export function offers(
     // Early 1.x calls a tool's callback directly, and the host may replace it at any time.
     if (!entry.callback) warnOfBlindness('executeToolHandler');
     else if (!watchedCallbacks.has(entry.callback))
-      watchedCallbacks.add((entry.callback = watchedTool(entry.callback, find)));
+      watchedCallbacks.add((entry.callback = HandlerWatch.around('tool', entry.callback, watches)));
   }
   return entry.enabled !== false;
 }

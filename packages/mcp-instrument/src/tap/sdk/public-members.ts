@@ -55,3 +55,13 @@ export function isTransport(value: unknown): value is Transport {
   const members = value as Record<string, unknown> | null | undefined;
   return ['start', 'send', 'close'].every((method) => typeof members?.[method] === 'function');
 }
+
+/** The last argument of a handler, as v1 and as v2 lay it out. */
+type HandlerContext = { requestId?: unknown; signal?: object; mcpReq?: { id?: unknown; signal?: object } } | undefined;
+
+export const signalOf = (context: unknown): object | undefined =>
+  (context as HandlerContext)?.mcpReq?.signal ?? (context as HandlerContext)?.signal;
+
+/** Early 1.x gives none. */
+export const requestIdOf = (context: unknown): unknown =>
+  (context as HandlerContext)?.mcpReq?.id ?? (context as HandlerContext)?.requestId;

@@ -1,5 +1,5 @@
 // The transport is changed in place, and every call is passed on at once with its own result or error.
-import { guard } from '../../diagnostics.js';
+import { guard, reportFault } from '../../diagnostics.js';
 import type { Message } from '../wire/exchange.js';
 import { cancelled, unsent } from '../wire/no-reply.js';
 import { mayBeFailure } from '../wire/read-reply.js';
@@ -11,107 +11,126 @@ interface Failed {
   readonly error: unknown;
 }
 
+/** Whoever a transport is tapped for. */
+export interface TransportOwner {
+  /** Gives the transport's connection, once the SDK has set its callbacks. */
+  attach(transport: Transport): TappedConnection | undefined;
+}
+
 /** Marks a transport that the host has instrumented by itself. Its endpoint then leaves it alone. */
 export const OWN_MONITOR = Symbol.for('@x/mcp-instrument/transport/1');
 
 const WATCHING = 'Watching a transport';
 
-/**
- * Taps a transport once `attach` gives its connection, which is when the SDK has set its callbacks.
- * That is at `start()`, or at the first `send()` where a v2 client started the transport early to probe the server.
- */
-export function tapTransport(transport: Transport, attach: () => TappedConnection | undefined): void {
-  const { start, send } = transport;
-  let connection: TappedConnection | undefined;
-  let sendErrors: Failed[] | undefined;
+/** A stateless host makes one of these for each request, so its work is in methods, which all of them share. */
+class TransportTap {
+  connection: TappedConnection | undefined;
+  /** A reply is being sent. Streamable HTTP reports an undeliverable one to `onerror`, and `send` then succeeds. */
+  replying: { failure: Failed | undefined } | undefined;
 
-  function tryToAttach(): void {
-    connection ??= guard(WATCHING, () => {
-      const attached = attach();
-      if (attached) tapCallbacks(transport, attached, (error) => sendErrors?.push({ error }));
-      return attached;
-    });
+  constructor(
+    readonly transport: Transport,
+    readonly send: Transport['send'],
+    readonly owner: TransportOwner,
+  ) {}
+
+  attach(): void {
+    if (this.connection) return;
+    try {
+      const connection = this.owner.attach(this.transport);
+      if (connection) tapCallbacks(this, connection);
+      this.connection = connection;
+    } catch {
+      reportFault(WATCHING);
+    }
   }
 
-  /** Sends a message. Calls `done` in a later microtask, with the error if sending failed. */
-  function mcpInstrumentForward(
+  /** The request that an outgoing message opens or answers, if any. */
+  requestOf(message: Message, options: SendOptions | undefined): WatchedRequest | undefined {
+    this.attach();
+    const { connection } = this;
+    if (!connection || connection.wire.closed) return undefined;
+    try {
+      return message.method === undefined ? connection.answered(message) : connection.sending(message, options?.signal);
+    } catch {
+      reportFault(WATCHING);
+      return undefined;
+    }
+  }
+
+  /** Sends a message. In a later microtask it calls `onSent`, or `onFailed` with the error. */
+  mcpInstrumentForward(
     message: Message,
     options: SendOptions | undefined,
-    done: (failure?: Failed) => void,
+    onSent: (() => void) | undefined,
+    onFailed: (error: unknown) => void,
   ): unknown {
     let sent;
     try {
-      sent = send.call(transport, message, options);
+      sent = this.send.call(this.transport, message, options);
     } catch (error) {
-      queueMicrotask(() => done({ error }));
+      queueMicrotask(() => onFailed(error));
       throw error;
     }
-    Promise.resolve(sent).then(
-      () => done(),
-      (error: unknown) => done({ error }),
-    );
+    Promise.resolve(sent).then(onSent, onFailed);
     return sent;
   }
 
-  function sendRequest(
-    from: TappedConnection,
-    open: WatchedRequest,
-    message: Message,
-    options: SendOptions | undefined,
-  ): unknown {
+  sendRequest(from: TappedConnection, open: WatchedRequest, given: Message, options: SendOptions | undefined): unknown {
+    const message = guard(WATCHING, () => from.withTraceContext(open, given)) ?? given;
     const signal = options?.requestSignal;
     if (signal)
       guard(WATCHING, () => signal.addEventListener('abort', () => open.conclude(cancelled()), { once: true }));
-    const done = (failure?: Failed) => failure && !signal?.aborted && from.notSent(open, failure.error);
-    return open.observed.run(() => mcpInstrumentForward(message, options, done));
+    const onFailed = (error: unknown) => !signal?.aborted && from.notSent(open, error);
+    return open.observed.run(() => this.mcpInstrumentForward(message, options, undefined, onFailed));
   }
 
-  function sendReply(
-    from: TappedConnection,
-    open: WatchedRequest,
-    reply: Message,
-    options: SendOptions | undefined,
-  ): unknown {
+  sendReply(from: TappedConnection, open: WatchedRequest, reply: Message, options: SendOptions | undefined): unknown {
     const endedAt = performance.now();
     if (mayBeFailure(reply)) open.handler?.follow();
-    // Streamable HTTP reports an undeliverable reply to `onerror`, during a `send` that then succeeds.
-    const reported: Failed[] = [];
-    const done = (failure = reported[0]) => {
+    const outer = this.replying;
+    const replying: TransportTap['replying'] = (this.replying = { failure: undefined });
+    const end = (open.replied = () => {
       const ending = from.wire.readReply(open, reply, endedAt);
-      open.end(failure ? unsent(failure.error, endedAt, ending.result) : ending);
-    };
-    open.replied = done;
-    const outer = sendErrors;
-    sendErrors = reported;
+      open.end(replying.failure ? unsent(replying.failure.error, endedAt, ending.result) : ending);
+    });
     try {
-      return mcpInstrumentForward(reply, options, done);
+      return this.mcpInstrumentForward(reply, options, end, (error) => {
+        replying.failure = { error };
+        end();
+      });
     } finally {
-      sendErrors = outer;
+      this.replying = outer;
     }
   }
+}
+
+/**
+ * Taps a transport once its owner gives a connection. That is at `start()`, or at the first `send()` where a v2 client
+ * started the transport early to probe the server.
+ */
+export function tapTransport(transport: Transport, owner: TransportOwner): void {
+  const { start, send } = transport;
+  const tap = new TransportTap(transport, send, owner);
 
   transport.start = function mcpInstrumentStart() {
-    tryToAttach();
+    tap.attach();
     return start.call(transport);
   };
 
   transport.send = function mcpInstrumentSend(message, options) {
-    if (!connection) tryToAttach();
-    const live = connection?.wire.closed === false ? connection : undefined;
-    const open =
-      live &&
-      guard(WATCHING, () =>
-        message.method === undefined ? live.answered(message) : live.sending(message, options?.signal),
-      );
-    if (!open) return send.call(transport, message, options);
-    if (open.request.side === 'server') return sendReply(live, open, message, options);
-    return sendRequest(live, open, guard(WATCHING, () => live.withTraceContext(open, message)) ?? message, options);
+    const open = tap.requestOf(message, options);
+    if (!open || !tap.connection) return send.call(transport, message, options);
+    return open.request.side === 'server'
+      ? tap.sendReply(tap.connection, open, message, options)
+      : tap.sendRequest(tap.connection, open, message, options);
   };
 
-  tryToAttach();
+  tap.attach();
 }
 
-function tapCallbacks(transport: Transport, connection: TappedConnection, onError: (error: unknown) => void): void {
+function tapCallbacks(tap: TransportTap, connection: TappedConnection): void {
+  const { transport } = tap;
   const { onmessage, onerror, onclose } = transport;
 
   transport.onmessage = function mcpInstrumentReceive(message: Message, extra?: MessageExtra) {
@@ -127,7 +146,7 @@ function tapCallbacks(transport: Transport, connection: TappedConnection, onErro
   };
 
   transport.onerror = (error) => {
-    onError(error);
+    if (tap.replying) tap.replying.failure ??= { error };
     return onerror?.call(transport, error);
   };
 

@@ -8,9 +8,10 @@ export function tapBareTransport(transport: Transport, source: Source): void {
   let connection: TappedConnection | undefined;
   let inUse = false;
   // The owner sets its callbacks before it starts the transport, so they are wrapped then and no sooner.
-  tapTransport(transport, () =>
-    inUse ? (connection = new TappedConnection(source, transport, source.role === 'client')) : undefined,
-  );
+  tapTransport(transport, {
+    attach: () =>
+      inUse ? (connection = new TappedConnection(source, transport, source.role === 'client')) : undefined,
+  });
   inUse = true;
   const { close } = transport;
   transport.close = function mcpInstrumentClose(...args) {
