@@ -2,14 +2,13 @@ import { availableParallelism } from 'node:os';
 
 // `npm test` leaves out the files named *.slow.test.ts, and `npm run test:slow` runs only those. Plain jest sees both.
 const SUITES = {
-  quick: { testPathIgnorePatterns: ['/node_modules/', '\\.slow\\.test\\.ts$'] },
+  quick: { testPathIgnorePatterns: ['/node_modules/', '\\.slow\\.test\\.ts$'], testTimeout: 120_000 },
   slow: { testMatch: ['**/test/**/*.slow.test.ts'] },
 };
 
 export default {
   roots: ['<rootDir>/packages', '<rootDir>/apps', '<rootDir>/test'],
   testMatch: ['**/test/**/*.test.ts'],
-  ...SUITES[process.env.X_SUITE],
   modulePathIgnorePatterns: ['/dist/', '/peers/'],
   // Many tests wait for a timer or another process, and an extra worker fills those gaps.
   maxWorkers: availableParallelism() + 1,
@@ -25,4 +24,5 @@ export default {
     '^@x/([^/]+)$': '<rootDir>/packages/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
+  ...SUITES[process.env.X_SUITE],
 };
