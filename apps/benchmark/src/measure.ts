@@ -1,7 +1,8 @@
 import { columns } from '@x/mcp-instrument/internal';
 
 /** The middle value. */
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 /** The median of each case. Every round runs all cases in a new order, so that a busy moment favours none. */
 export async function medians<Case>(

@@ -4,12 +4,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { medians, printTable } from './measure.js';
+import { median, medians, printTable } from './measure.js';
 
 const APP = join(import.meta.dirname, '..');
 const UMBRELLA = '@x/mcp-instrument';
 const SDKS = { 'SDK v1': '@modelcontextprotocol/sdk/server/mcp.js', 'SDK v2': '@modelcontextprotocol/server' };
-const START_ROUNDS = 11;
+/** The Node under test. `register` hooks modules in another way from Node 22 on. */
+const NODE = process.env.HOST_NODE ?? process.execPath;
+const START_ROUNDS = 21;
 const CPU_ROUNDS = 3;
 const WARM_UP_CALLS = 5000;
 const MEASURED_CALLS = 10_000;
@@ -20,13 +22,13 @@ type Mode = Record<string, string> | undefined;
 function importMs(specifier: string): number {
   const code = `const start = performance.now(); await import('${specifier}'); console.log(performance.now() - start);`;
   const options = { cwd: APP, env: {}, encoding: 'utf8' } as const;
-  return Number(execFileSync(process.execPath, ['--input-type=module', '-e', code], options));
+  return Number(execFileSync(NODE, ['--input-type=module', '-e', code], options));
 }
 
 /** Starts the fixture server and waits for its first reply. */
 async function startServer(mode: Mode) {
   const args = [...(mode ? ['--import', `${UMBRELLA}/register`] : []), 'fixtures/stdio-server.mjs'];
-  const child = spawn(process.execPath, args, { cwd: APP, env: mode ?? {} });
+  const child = spawn(NODE, args, { cwd: APP, env: mode ?? {} });
   child.stderr.resume();
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   let id = 0;
@@ -47,10 +49,12 @@ async function startServer(mode: Mode) {
   };
 }
 
-async function firstReplyMs(mode: Mode): Promise<number> {
+/** Notes in `cpuMs` how much CPU time the server has used by its first call. */
+async function firstReplyMs({ mode, cpuMs }: { mode: Mode; cpuMs: number[] }): Promise<number> {
   const start = performance.now();
   const server = await startServer(mode);
   const ms = performance.now() - start;
+  cpuMs.push(Number(await server.call('cpu')) / 1000);
   await server.stop();
   return ms;
 }
@@ -90,21 +94,26 @@ async function benchRegister(): Promise<void> {
     'register, OTLP': { OTEL_MCP_ENABLED: 'true', OTEL_MCP_ENDPOINT: `127.0.0.1:${port}` },
     'register, console': { OTEL_MCP_ENABLED: 'true', OTEL_MCP_PROTOCOL: 'console' },
   };
-  const starts = await medians(Object.values(modes), START_ROUNDS, firstReplyMs);
+  const runs = Object.values(modes).map((mode) => ({ mode, cpuMs: [] }));
+  const starts = await medians(runs, START_ROUNDS, firstReplyMs);
+  const startCpus = runs.map(({ cpuMs }) => median(cpuMs));
   const cpus = await medians(Object.values(modes), CPU_ROUNDS, cpuPerCallUs);
   collector.close();
   if (paths.size !== 3) throw new Error('Not all three signals arrived, so these figures would flatter export.');
 
   const cells = (values: number[], at: number) => {
     const [bare = NaN, value = NaN] = [values[0], values[at]];
-    return [value.toFixed(0), at ? (value - bare).toFixed(0) : ''];
+    return at ? `+${(value - bare).toFixed(0)} (${(value / bare - 1).toFixed(2)})` : bare.toFixed(0);
   };
-  const rows = Object.keys(modes).map((name, at) => [name, ...cells(starts, at), ...cells(cpus, at)]);
-  printTable([['stdio server (v1)', 'first reply, ms', 'added', 'CPU per call, µs', 'added'], ...rows]);
+  printTable([
+    ['stdio server (v1)', 'first reply, ms (target 0.25)', 'CPU to start, ms', 'CPU per call, µs'],
+    ...Object.keys(modes).map((name, at) => [name, ...[starts, startCpus, cpus].map((values) => cells(values, at))]),
+  ]);
 }
 
 /** Prints what importing the package costs, and what `register` adds to a server's start and to each call. */
 export async function benchStartup(): Promise<void> {
+  console.log(`Start-up on Node ${execFileSync(NODE, ['-p', 'process.versions.node'], { encoding: 'utf8' })}`);
   await benchImport();
   await benchRegister();
 }

@@ -8,13 +8,20 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { medians, printTable } from '../measure.js';
 import { FOR_HTTP, FOR_STDIO, SERVER, start, type Contender } from './contenders.js';
+import { costsOf, type Workload } from './costs.js';
 
-const ROUNDS = 9;
 const START_ROUNDS = 21;
-/** A round of small calls is a whole number of export batches. */
-const CASES = [
-  { title: 'small call, µs', bytes: 100, warmUp: 6000, calls: 1024 },
-  { title: '1 MB result, µs', bytes: 1e6, warmUp: 20, calls: 20 },
+const SMALL = { warmUp: 6000, rounds: 64, calls: 128 };
+const LARGE = { warmUp: 16, rounds: 16, calls: 4 };
+/** The shapes are those of the fixture server. */
+const CASES: readonly (Workload & { readonly title: string })[] = [
+  { title: 'small call', shape: 'small', ...SMALL },
+  { title: '1 MB of code', shape: 'code', ...LARGE },
+  { title: '1 MB, not ASCII', shape: 'prose', ...LARGE },
+  { title: '1 MB of \\u escapes', shape: 'escapes', ...LARGE },
+  { title: '1 MB of text blocks', shape: 'blocks', ...LARGE },
+  { title: '1 MB of rows, also as text', shape: 'rows', ...LARGE },
+  { title: '1 MB of rows, no text', shape: 'structured', ...LARGE },
 ];
 
 interface Bench {
@@ -22,27 +29,32 @@ interface Bench {
   envOf(contender: Contender): Record<string, string>;
 }
 
-const withRatios = (values: readonly number[]) =>
-  values.map((value, at) => [value.toFixed(0), at ? `${(value / (values[0] ?? NaN)).toFixed(2)}×` : '']);
+/** The floor's own figure, and the others as ratios to it. */
+const againstFloor = ([floor = NaN, ...others]: readonly number[]) => [
+  floor.toFixed(0),
+  ...others.map((value) => `${(value / floor).toFixed(2)}×`),
+];
+
+const withJournal = (values: readonly number[]) => {
+  const [floor = NaN, without = NaN, journalling = NaN] = values;
+  return [...againstFloor(values), `${((journalling - without) / floor).toFixed(2)}×`];
+};
 
 /** Gives the number of calls that were exported. */
-async function compareCpu(title: string, contenders: readonly Contender[], bench: Bench): Promise<number> {
+async function compareCalls(contenders: readonly Contender[], bench: Bench): Promise<number> {
   const running = [];
   for (const each of contenders) running.push(await start(each, bench.target, bench.envOf(each)));
-  const columns: string[][][] = [];
-  for (const { bytes, warmUp, calls } of CASES) {
-    for (const each of running) for (let call = 0; call < warmUp; call++) await each.call(bytes);
-    const costs = await medians(running, ROUNDS, async (each) => {
-      const before = await each.cpuMicros();
-      for (let call = 0; call < calls; call++) await each.call(bytes);
-      return ((await each.cpuMicros()) - before) / calls;
-    });
-    columns.push(withRatios(costs));
+  const heads = [...contenders.map(({ name }) => name), 'the journal adds'];
+  const [cpu, latency] = [[['CPU, µs a call', ...heads]], [['Latency, µs a call', ...heads]]];
+  for (const { title, ...workload } of CASES) {
+    const costs = await costsOf(running, workload);
+    cpu.push([title, ...withJournal(costs.cpuMicros)]);
+    latency.push([title, ...withJournal(costs.latencyMicros)]);
   }
   await Promise.all(running.map((each) => each.stop()));
-  const rows = contenders.map(({ name }, at) => [name, ...columns.flatMap((column) => column[at] ?? [])]);
-  printTable([[title, ...CASES.flatMap((each) => [each.title, ''])], ...rows]);
-  const each = CASES.reduce((sum, { warmUp, calls }) => sum + warmUp + ROUNDS * calls, 0);
+  printTable(cpu);
+  printTable(latency);
+  const each = CASES.reduce((sum, { warmUp, rounds, calls }) => sum + warmUp + rounds * calls, 0);
   return each * contenders.filter(({ exports }) => exports).length;
 }
 
@@ -53,11 +65,13 @@ async function compareStart(bench: Bench): Promise<void> {
     await running.stop();
     return running.firstListingMs;
   });
-  const rows = withRatios(times).map((cells, at) => [contenders[at]?.name ?? '', ...cells]);
-  printTable([['stdio server', 'first listing, ms', ''], ...rows]);
+  printTable([
+    ['Start, ms', ...contenders.map(({ name }) => name)],
+    ['to the first listing', ...againstFloor(times)],
+  ]);
 }
 
-/** Prints the CPU time that `run`, `proxy` and their peers use themselves, one call at a time, and how soon `run` answers. */
+/** Prints what a call costs through `run`, `proxy` and their peers, and how soon `run` answers. */
 export async function benchCommand(): Promise<void> {
   let spans = 0;
   const collector = createServer((request, response) => {
@@ -77,8 +91,7 @@ export async function benchCommand(): Promise<void> {
     const target = String(await once(server.stdout, 'data')).trim();
     const bench: Bench = { target, envOf: ({ exports }) => ({ HOME: home, ...(exports && otlp) }) };
     await compareStart(bench);
-    const calls =
-      (await compareCpu('stdio server', FOR_STDIO, bench)) + (await compareCpu('HTTP server', FOR_HTTP, bench));
+    const calls = (await compareCalls(FOR_STDIO, bench)) + (await compareCalls(FOR_HTTP, bench));
     if (spans !== calls) throw new Error(`${spans} spans arrived for ${calls} calls, so these figures are not fair.`);
   } finally {
     server.kill();

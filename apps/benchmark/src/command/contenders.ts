@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { createServer, request as httpRequest, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const APP = join(import.meta.dirname, '..');
@@ -24,7 +22,7 @@ export interface Contender {
   args(target: string, port: string): string[];
 }
 
-/** The first of each list is the floor for the others. */
+/** Each list has the floor, the command without and with its journal, and a peer. */
 export const FOR_STDIO: readonly Contender[] = [
   { name: 'bare pipe', front: 'stdio', args: () => [fixture('bare-pipe.mjs'), ...SERVER] },
   { name: 'run, OTLP', front: 'stdio', exports: true, args: () => [MAIN, 'run', '--no-journal', '--', ...SERVER] },
@@ -53,6 +51,12 @@ export const FOR_HTTP: readonly Contender[] = [
     args: (target, port) => [MAIN, 'proxy', '--no-journal', '--target', target, '--port', port],
   },
   {
+    name: 'proxy, OTLP, journal',
+    front: 'http',
+    exports: true,
+    args: (target, port) => [MAIN, 'proxy', '--target', target, '--port', port],
+  },
+  {
     name: 'mcp-remote',
     front: 'stdio',
     args: (target) => [
@@ -66,14 +70,20 @@ export const FOR_HTTP: readonly Contender[] = [
   },
 ];
 
-/** Sends a message, and gives the text of its reply if it expects one. */
-type Send = (message: string, expectsReply: boolean) => Promise<string>;
+/** Sends a message, and gives its reply if it expects one. Nothing is decoded, so that the client adds little time. */
+type Send = (message: string, expectsReply: boolean) => Promise<Buffer | undefined>;
 
 function overStdio({ stdin, stdout }: ChildProcess): Send {
-  const lines = createInterface(stdout as Readable)[Symbol.asyncIterator]();
+  const chunks = (stdout as Readable)[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
   return async (message, expectsReply) => {
     stdin?.write(`${message}\n`);
-    return expectsReply ? String((await lines.next()).value) : '';
+    const line: Buffer[] = [];
+    while (expectsReply && line.at(-1)?.at(-1) !== 0x0a) {
+      const { value } = await chunks.next();
+      if (!value) return undefined;
+      line.push(value);
+    }
+    return Buffer.concat(line);
   };
 }
 
@@ -82,7 +92,7 @@ function overHttp(port: number, child: ChildProcess): Send {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
   };
-  return async function send(message, expectsReply): Promise<string> {
+  return async function send(message, expectsReply): ReturnType<Send> {
     const request = httpRequest({ host: '127.0.0.1', port, path: '/mcp', method: 'POST', headers }).end(message);
     const [response] = (await once(request, 'response').catch(() => [])) as [IncomingMessage?];
     if (!response) {
@@ -91,7 +101,7 @@ function overHttp(port: number, child: ChildProcess): Send {
     }
     const session = response.headers['mcp-session-id'];
     if (session) headers['mcp-session-id'] = String(session);
-    return text(response);
+    return Buffer.concat((await response.toArray()) as Buffer[]);
   };
 }
 
@@ -113,8 +123,8 @@ export async function start(contender: Contender, target: string, env: Record<st
   let id = 0;
   async function request(method: string, params: object): Promise<void> {
     const reply = await send(JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params }), true);
-    if (!reply.includes('"result"'))
-      throw new Error(`${contender.name} did not answer ${method}: ${reply.slice(0, 200)}`);
+    if (!reply?.includes('"result"'))
+      throw new Error(`${contender.name} did not answer ${method}: ${reply?.toString('utf8', 0, 200) ?? 'it exited'}`);
   }
   const clientInfo = { name: 'benchmark', version: '1.0.0' };
   await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
@@ -122,7 +132,7 @@ export async function start(contender: Contender, target: string, env: Record<st
   await request('tools/list', {});
   return {
     firstListingMs: performance.now() - startedAt,
-    call: (bytes: number) => request('tools/call', { name: 'search', arguments: { query: `order ${id}`, bytes } }),
+    call: (shape: string) => request('tools/call', { name: 'search', arguments: { query: `order ${id}`, shape } }),
     async cpuMicros(): Promise<number> {
       child.send('cpu');
       const [{ user, system }] = (await once(child, 'message')) as [NodeJS.CpuUsage];
@@ -135,3 +145,5 @@ export async function start(contender: Contender, target: string, env: Record<st
     },
   };
 }
+
+export type Running = Awaited<ReturnType<typeof start>>;
