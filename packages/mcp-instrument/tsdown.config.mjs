@@ -36,6 +36,15 @@ const externalSdk = (file) => ({
   resolveId: (source) => (source.endsWith('/sdk/index.js') ? { id: file, external: true } : null),
 });
 
+/** A user's bundler may put what is imported into a file of its own. Other `import()`s, as of a config file, must stay. */
+const requireSdk = {
+  name: 'require-sdk',
+  renderChunk: (code) =>
+    code.includes('import("./sdk.cjs")')
+      ? code.replace('import("./sdk.cjs")', 'Promise.resolve().then(() => require("./sdk.cjs"))')
+      : null,
+};
+
 /** Turns an inlined package's `require` of an outside module into an import, which a user's bundler can follow. */
 const requireAsImport = {
   name: 'require-as-import',
@@ -60,27 +69,32 @@ const licences = {
   },
 };
 
-const entries = library({
-  index: 'src/index.ts',
-  telemetry: 'src/telemetry/index.ts',
-  register: 'src/register/index.ts',
-  internal: 'src/internal.ts',
-});
+const base = library({ index: 'src/index.ts', telemetry: 'src/telemetry/index.ts', internal: 'src/internal.ts' });
+
+/**
+ * What the entries share is one file, which loads sooner than several. Reading a config file stays out of it, since a
+ * user's bundler could not follow that. Left alone, the bundler would put its own helpers into an entry, which the shared
+ * file then requires in a circle.
+ */
+const groups = [
+  { name: 'runtime', test: /rolldown.runtime/ },
+  { name: 'shared', minShareCount: 2, test: (id) => !/options-file|\.d\.[cm]?ts$/.test(id) },
+];
 
 /**
  * The few API functions that we use are inlined, since loading the API's files would triple the time that an import
  * takes. That is safe because providers are read from the global registration, which all copies share.
  */
-const publicBuild = (format, sdkFile) => ({
-  ...entries,
+const publicBuild = (format, register, sdkFile) => ({
+  ...base,
+  entry: { ...base.entry, register },
   format,
   inputOptions,
-  // Left alone, the bundler puts its own helpers into an entry, which the shared chunks then require in a circle.
   outputOptions: {
-    dynamicImportInCjs: false,
-    codeSplitting: { groups: [{ name: 'runtime', test: /rolldown.runtime/ }] },
+    comments: { jsdoc: false },
+    codeSplitting: { groups },
   },
-  plugins: [...entries.plugins, externalSdk(sdkFile)],
+  plugins: [...base.plugins, externalSdk(sdkFile), requireSdk],
   deps: {
     alwaysBundle: (id, importer) => /^@opentelemetry\/api(-logs)?$/.test(id) && !/\.d\.[cm]?ts$/.test(importer),
     onlyBundle: INLINED,
@@ -119,8 +133,11 @@ const webBuild = {
 
 export default [
   webBuild,
-  { ...publicBuild('esm', './sdk.mjs'), define: { __filename: 'import.meta.url' } },
-  publicBuild('cjs', './sdk.cjs'),
+  {
+    ...publicBuild('esm', 'src/register/esm.ts', './sdk.mjs'),
+    define: { __filename: 'import.meta.url' },
+  },
+  publicBuild('cjs', 'src/register/index.ts', './sdk.cjs'),
   { ...sdk, format: 'esm', define: { ...define, __filename: 'import.meta.url' }, plugins: [requireAsImport] },
   { ...sdk, format: 'cjs', define, plugins: [licences] },
   { ...internal, format: 'esm', entry: { 'register-loader': 'src/register/loader.ts' } },

@@ -20,13 +20,15 @@ const COMMONJS_MODULES = [
 ];
 
 /**
- * Earlier releases have `registerHooks` too, but there any load hook takes `require.cache` away from the host's
- * CommonJS modules, and makes them fail to load beside a hook such as tsx's or OpenTelemetry's.
+ * For each major version before 26, the first minor and patch with a sound `registerHooks`. In earlier ones, any load hook
+ * takes `require.cache` away from the host's CommonJS modules, and makes them fail beside a hook such as tsx's.
  */
+const SOUND_FROM: Partial<Record<number, readonly [number, number]>> = { 22: [22, 3], 24: [11, 1], 25: [2, 1] };
+
 function hasSoundHooks(): boolean {
-  const { node } = process.versions;
-  const isFrom = (version: string) => node.localeCompare(version, 'en', { numeric: true }) >= 0;
-  return isFrom('26') || (node.startsWith('24.') && isFrom('24.13')) || (node.startsWith('22.') && isFrom('22.22.3'));
+  const [major = 0, minor = 0, patch = 0] = process.versions.node.split('.').map(Number);
+  const from = SOUND_FROM[major];
+  return from ? (minor - from[0] || patch - from[1]) >= 0 : major >= 26;
 }
 
 function hookInThread(callback: (exports: SdkModule) => void): void {
