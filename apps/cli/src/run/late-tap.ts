@@ -1,9 +1,11 @@
 import type { Observation } from '../observe/observation.js';
 import type { StdioTap } from './stdio-tap.js';
 
-/** Loading starts when the handshake has been quiet this long, and at the latest at one of the other two limits. */
+/** Loading starts when the handshake has been quiet this long, and at the latest at one of the other limits. */
 const LULL_MS = 50;
 const LATEST_MS = 1000;
+/** With the time to load and to write, the first reply is then in the journal within a second. */
+const LATEST_AFTER_REPLY_MS = 250;
 const MAX_EARLY_BYTES = 256 * 1024;
 
 type Step = (tap: StdioTap) => void;
@@ -40,8 +42,10 @@ export class LateTap {
     if ((this.#earlyBytes += bytes) > MAX_EARLY_BYTES) this.#loadUnasked();
   }
 
+  /** Called at the server's first output. */
   serverSpoke(): void {
-    this.#lull ??= setTimeout(() => this.#loadUnasked(), LULL_MS);
+    this.#lull = setTimeout(() => this.#loadUnasked(), LULL_MS);
+    setTimeout(() => this.#loadUnasked(), LATEST_AFTER_REPLY_MS);
   }
 
   /** Loads now, if that has not begun. If it fails, nothing more is kept, and forwarding goes on. */
