@@ -110,3 +110,13 @@ test.each([
 ])('the service of `%s` is named %s', (command, name) => {
   expect(serviceNameOf(command.split(' '))).toBe(name);
 });
+
+test.each([
+  ['is missing', ['no-such-server'], 127, 'was not found'],
+  ['is missing behind a shell', ['sh', '-c', 'no-such-server'], 127, 'was not found'],
+  ['is a folder', [__dirname], 126, 'could not be run'],
+])('a command that %s is in the report', async (_, command, code, words) => {
+  const journal = emptyFolder().path;
+  expect(await launch(['run', '--journal', journal, '--', ...command]).ended).toMatchObject({ code });
+  expect(runToEnd(['report', '--journal', journal]).stdout).toContain(`! The server's command ${words}`);
+});

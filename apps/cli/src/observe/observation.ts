@@ -31,11 +31,17 @@ export interface Observation {
 /** The default service name, and how long the last export may take from now. */
 type ExportSettings = Parameters<typeof startEmbeddedTelemetry>[0];
 
-async function start(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
+async function readConfig(flags: ObservingFlags) {
+  // Under `run`, stdout is the client's, and a config file's callbacks may log.
+  globalThis.console = new Console(process.stderr);
   const file = flags.config ?? readVariable('OTEL_MCP_CONFIG');
   const given = file ? await loadOptionsFile(file, resolveConfig) : resolveConfig({});
   const journal = !flags['no-journal'] && (flags.journal ?? given.options.journal ?? journalVariable() ?? true);
-  const config = { ...given, journal };
+  return { ...given, journal };
+}
+
+async function start(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
+  const config = await readConfig(flags);
   await startEmbeddedTelemetry(settings);
   const backlog = new Backlog();
   process.prependListener('exit', () => backlog.catchUp());
@@ -55,9 +61,13 @@ async function start(flags: ObservingFlags, settings: ExportSettings): Promise<O
 
 /** Reads the options and starts export. A wrong config file or a missing session id stops the command. */
 export function startObservation(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
-  // Under `run`, stdout is the client's, and a config file's callbacks may log.
-  globalThis.console = new Console(process.stderr);
   return start(flags, settings).catch((error: unknown) => {
     throw new Stop((error as Error).message);
   });
+}
+
+/** Notes in the journal that a server could not be started. Nothing is exported, since no service ever ran. */
+export async function journalFailedStart(flags: ObservingFlags, name: string, exitCode: number): Promise<void> {
+  const config = await readConfig(flags);
+  if (config.options.enabled !== false) new Monitor(config, 'server', name).crashed(exitCode);
 }

@@ -125,7 +125,16 @@ export function crashSentence({ exitCode, uncaught }: Crash): string {
   return `The server crashed${cause} with exit code ${exitCode}`;
 }
 
-export const crashEntry = (crash: Crash, server: Software | undefined, fallback?: string): LateEntry => ({
-  ...noticeEntry([], server, fallback),
-  findings: [{ kind: 'crash', event: EVENT_NAMES.SERVER_FAILED, message: crashSentence(crash) }],
-});
+/** The exit codes that shells and `run` give for a command that never ran. */
+const NOT_STARTED: Partial<Record<number, string>> = {
+  126: "The server's command could not be run",
+  127: "The server's command was not found",
+};
+
+export function crashEntry(crash: Crash, server: Software | undefined, fallback?: string): LateEntry {
+  const message = (server ? undefined : NOT_STARTED[crash.exitCode]) ?? crashSentence(crash);
+  return {
+    ...noticeEntry([], server, fallback),
+    findings: [{ kind: 'crash', event: EVENT_NAMES.SERVER_FAILED, message }],
+  };
+}
