@@ -3,7 +3,7 @@ import { medians } from '../measure.js';
 import type { Running } from './contenders.js';
 
 /** Longer than the command puts off reading a message or writing its journal. */
-const SETTLE_MS = 300;
+const SETTLE_MS = 400;
 
 export interface Workload {
   readonly shape: string;

@@ -1,6 +1,8 @@
 import { asOf, guard } from '@x/mcp-instrument/internal';
 
-const DELAY_MS = 20;
+const DELAY_MS = 100;
+/** Nothing is forwarded while a batch is read, and these keep that to a few milliseconds. */
+const MAX_STEPS = 512;
 const MAX_BYTES = 256 * 1024;
 
 /**
@@ -15,7 +17,7 @@ export class Backlog {
   /** `bytes` is how much `work` keeps in memory. Whatever it throws is only a warning. */
   add(work: () => void, bytes = 0, at = performance.now()): void {
     if (this.#steps.push({ at, work }) === 1) this.#timer.refresh();
-    if ((this.#bytes += bytes) > MAX_BYTES) this.catchUp();
+    if ((this.#bytes += bytes) > MAX_BYTES || this.#steps.length >= MAX_STEPS) this.catchUp();
   }
 
   catchUp(): void {
