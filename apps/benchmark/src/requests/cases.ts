@@ -19,8 +19,8 @@ const MEGABYTE = 'x'.repeat(1 << 20);
 const text = (value: string) => ({ content: [{ type: 'text', text: value }] });
 // No two failures have the same text.
 let serial = 100_000;
-// No two calls have the same arguments, as is so for an agent that is getting somewhere.
-const callOf = (name: string) => ({ name, arguments: { query: `blue kettle ${serial++}`, limit: 10 } });
+// No two calls have the same arguments. `join` gives a flat string, as parsing a message does and a template doesn't.
+const callOf = (name: string) => ({ name, arguments: { query: ['blue kettle', serial++].join(' '), limit: 10 } });
 
 function loadOrder(): never {
   throw new Error(`Order ${serial++} is locked by session ${(serial * 7919).toString(16)}a1f0`);

@@ -1,17 +1,18 @@
 import { medians, printTable } from '../measure.js';
 import type { CaseName } from './cases.js';
 import type { ContenderName } from './contenders.js';
-import { startWorker, warmUpOf, type Worker } from './start-worker.js';
+import { startWorker, type Worker } from './start-worker.js';
 
 const ROUND_MS = 30;
 const ROUNDS = 25;
 /** No two processes compile the same code alike, so the three that make our ratio each run several times over. */
 const COPIES = 3;
-const WARM_UP = { turnMs: 200, turns: 15 };
+/** After so many operations the compiler has nearly finished. A slow case gets fewer, as its turns run out. */
+const WARM_UP = { operations: 20_000, turnMs: 200, turns: 15 };
 
 /** In turns, because V8 shrinks the heap of a process that has been idle for some seconds. */
 async function warmUp(workers: readonly Worker[], caseName: CaseName): Promise<void> {
-  const left = new Map(workers.map((worker) => [worker, warmUpOf(caseName)]));
+  const left = new Map(workers.map((worker) => [worker, WARM_UP.operations]));
   for (let turn = 0; turn < WARM_UP.turns; turn++) {
     for (const [worker, operations] of left) {
       const { count } = await worker.run({ caseName, ms: operations > 0 ? WARM_UP.turnMs : 0 });

@@ -5,17 +5,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { printTable } from '../measure.js';
-import type { CaseName } from './cases.js';
 import type { ContenderName } from './contenders.js';
-import { startWorker, warmUpOf } from './start-worker.js';
+import { startWorker } from './start-worker.js';
 
 const CASES = ['success', '1 MB result', 'isError', 'thrown', 'fresh server'] as const;
-const WINDOWS = 3;
+const WINDOWS = 4;
+/** In windows. Later cases share most of their code with the first. */
+const WARM_UP = { first: 14, later: 8 };
 /** With so much room for new objects, at least one window sees no garbage collection. */
 const NODE_FLAGS = ['--single-threaded', '--min-semi-space-size=256', '--max-semi-space-size=256', '--hash-seed=1'];
 
-/** The instructions for one operation, in the cheapest of a few windows. */
-async function count(sdk: string, name: ContenderName, caseName: CaseName): Promise<number> {
+/** For each case, the instructions of one operation in the cheapest of a few windows. */
+async function count(sdk: string, name: ContenderName): Promise<number[]> {
   const folder = await mkdtemp(join(tmpdir(), 'callgrind-'));
   const file = join(folder, 'counts');
   const worker = startWorker(sdk, name, '', {
@@ -31,19 +32,26 @@ async function count(sdk: string, name: ContenderName, caseName: CaseName): Prom
     ],
   });
   const tell = (...command: string[]) => promisify(execFile)('vgdb', [`--pid=${String(worker.pid)}`, ...command]);
-  const times = caseName === 'fresh server' ? 400 : 1500;
-  for (let done = 0; done < warmUpOf(caseName); done += times) await worker.run({ caseName, ms: 0, times });
-  await tell('instrumentation', 'on');
   const counts = [];
-  for (let window = 1; window <= WINDOWS; window++) {
-    const { spans } = await worker.run({ caseName, ms: 0, times });
-    if (spans !== (name === 'bare' ? 0 : 1)) throw new Error(`${name} exported ${spans} spans for each request.`);
-    await tell('dump');
-    counts.push(Number(/^totals: (\d+)/m.exec(await readFile(`${file}.${window}`, 'latin1'))?.[1]) / times);
+  let dumps = 0;
+  for (const caseName of CASES) {
+    const times = caseName === 'fresh server' ? 250 : 1000;
+    const warmUps = caseName === CASES[0] ? WARM_UP.first : WARM_UP.later;
+    for (let n = 0; n < warmUps; n++) await worker.run({ caseName, ms: 0, times });
+    await tell('instrumentation', 'on');
+    let least = Infinity;
+    for (let window = 0; window < WINDOWS; window++) {
+      const { spans } = await worker.run({ caseName, ms: 0, times });
+      if (spans !== (name === 'bare' ? 0 : 1)) throw new Error(`${name} exported ${spans} spans for each request.`);
+      await tell('dump');
+      least = Math.min(least, Number(/^totals: (\d+)/m.exec(await readFile(`${file}.${++dumps}`, 'latin1'))?.[1]));
+    }
+    await tell('instrumentation', 'off');
+    counts.push(least / times);
   }
   await worker.stop();
   await rm(folder, { recursive: true });
-  return Math.min(...counts);
+  return counts;
 }
 
 /** Prints the instructions that the floor and we add to a bare server. */
@@ -54,13 +62,12 @@ export async function benchInstructions(): Promise<void> {
   }
   const thousands = (instructions: number) => (instructions / 1000).toFixed(1);
   for (const sdk of ['v1', 'v2']) {
-    const rows = [[`SDK ${sdk}, added instructions, in thousands`, 'bare, in all', 'floor', 'ours']];
-    for (const caseName of CASES) {
-      const countOf = (name: ContenderName) => count(sdk, name, caseName);
-      const [bare, floor, ours] = await Promise.all([countOf('bare'), countOf('floor'), countOf('ours')]);
+    const counts = await Promise.all([count(sdk, 'bare'), count(sdk, 'floor'), count(sdk, 'ours')]);
+    const rows = CASES.map((caseName, at) => {
+      const [bare = NaN, floor = NaN, ours = NaN] = counts.map((ofContender) => ofContender[at]);
       const ratio = ((ours - bare) / (floor - bare)).toFixed(2);
-      rows.push([caseName, thousands(bare), thousands(floor - bare), `${thousands(ours - bare)} (${ratio}×)`]);
-    }
-    printTable(rows);
+      return [caseName, thousands(bare), thousands(floor - bare), `${thousands(ours - bare)} (${ratio}×)`];
+    });
+    printTable([[`SDK ${sdk}, added instructions, in thousands`, 'bare, in all', 'floor', 'ours'], ...rows]);
   }
 }

@@ -1,6 +1,5 @@
 import { fork, type ForkOptions } from 'node:child_process';
 import { once } from 'node:events';
-import type { CaseName } from './cases.js';
 import type { ContenderName } from './contenders.js';
 import type { Order, Round } from './worker.js';
 
@@ -11,9 +10,6 @@ export interface Worker {
   run(order: Order): Promise<Round>;
   stop(): Promise<unknown>;
 }
-
-/** After this many operations, the compiler has nearly finished with a case. */
-export const warmUpOf = (caseName: CaseName): number => (caseName === 'fresh server' ? 12_000 : 20_000);
 
 export function startWorker(sdk: string, name: ContenderName, redisUrl = '', options: ForkOptions = {}): Worker {
   const child = fork(new URL('worker.mjs', import.meta.url), [sdk, name, redisUrl], { env: {}, ...options });

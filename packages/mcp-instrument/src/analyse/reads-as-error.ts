@@ -53,12 +53,12 @@ const MARKS = String.raw`(?:[\s#*[❌✗✖❗⛔]|⚠️?|🚫){0,8}`;
 const FENCE = String.raw`\x60{3}[a-z]{0,10}\r?\n`;
 const WRAPPING = String.raw`(?:${FENCE}|["'\x60]|(?:sorry|oops)[,.!] )?`;
 
+/** No opening starts with so long a word, and trying them all on one, such as base64, is slow. */
+const NOT_DATA = String.raw`(?!\w{70})`;
+
 // Each is anchored and bounded, so a huge text is neither cut nor read.
-const OPENS_AS_ERROR = new RegExp(`^${MARKS}(?:${OPENINGS})`, 'i');
+const OPENS_AS_ERROR = new RegExp(`^${NOT_DATA}${MARKS}(?:${OPENINGS})`, 'i');
 const SHORT_OPENS_AS_ERROR = new RegExp(`^${WRAPPING}${MARKS}(?:${OPENINGS}|(?<!# )(?:${SHORT_OPENINGS}))`, 'i');
-/** Every opening has one of these near its start. Most results have none, and this is quicker to rule out. */
-const HINT =
-  /^[^]{0,80}?(?:err|exce|fail|un[akrs]|could|can[n']|wrong|fatal|invalid|missing|forbid|denied|limit|[45]\d\d|traceb|not f|no such|time|refused|required|must|\be[acehinpt])/i;
 const OPENS_AS_BODY = new RegExp(String.raw`^(?:${FENCE})?\s{0,8}\{`);
 
 const isHttpError = (value: unknown) => Number(value) >= 400 && Number(value) < 600;
@@ -98,9 +98,7 @@ const MAY_BE_ERROR_BODY =
   /["'](?:[eE]rror(?:s|_message|Message)?|success|ok|isError|status|statusCode|status_code|code)["']\s*:/;
 
 function textReadsAsError(text: string): boolean {
-  if (!OPENS_AS_BODY.test(text)) {
-    return HINT.test(text) && (text.length > SHORT_CHARS ? OPENS_AS_ERROR : SHORT_OPENS_AS_ERROR).test(text);
-  }
+  if (!OPENS_AS_BODY.test(text)) return (text.length > SHORT_CHARS ? OPENS_AS_ERROR : SHORT_OPENS_AS_ERROR).test(text);
   const head = text.slice(0, HEAD_CHARS);
   return MAY_BE_ERROR_BODY.test(head) && bodyReadsAsError(parseHead(head, head.indexOf('{'), 'error'));
 }

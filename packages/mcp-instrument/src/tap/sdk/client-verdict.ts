@@ -18,15 +18,17 @@ export class Verdict {
   claim(open: OpenRequest): void {
     if (this.#open) return;
     this.#open = open;
-    open.hold = (ending) => {
-      if (ending.outcome === 'success' || ending.outcome === 'cancelled') this.#held = ending;
-      else open.end(ending);
-    };
+    open.holder = this;
+  }
+
+  hold(ending: Ending): void {
+    if (ending.outcome === 'success' || ending.outcome === 'cancelled') this.#held = ending;
+    else this.#open?.end(ending);
   }
 
   accept(): void {
     if (this.#held) this.#open?.end(this.#held);
-    else if (this.#open) this.#open.hold = undefined;
+    else if (this.#open) this.#open.holder = undefined;
   }
 
   reject(error: unknown): void {

@@ -26,8 +26,7 @@ export class HandlerWatch implements HandlerFacts, WatchFinder {
   thrown: HandlerFacts['thrown'];
   /** When the handler finished, as a serial number. It pairs replies with requests that share an id. */
   finished = Infinity;
-  /** Called when the handler throws `null` or `undefined`, to which the SDKs send no reply. */
-  onUnanswerable: (() => void) | undefined;
+  #onUnanswerable: ((error: unknown) => void) | undefined;
   #onReturned: ((result: unknown) => void) | undefined;
   #following = false;
   #handler: unknown;
@@ -79,6 +78,12 @@ export class HandlerWatch implements HandlerFacts, WatchFinder {
     this.follow();
   }
 
+  /** Calls back if the handler throws `null` or `undefined`, to which the SDKs send no reply. */
+  whenUnanswerable(callback: (error: unknown) => void): void {
+    this.#onUnanswerable = callback;
+    this.follow();
+  }
+
   #listen(layer: Layer, value: unknown): void {
     const returned = (result: unknown) => {
       if (layer === 'tool') {
@@ -96,6 +101,6 @@ export class HandlerWatch implements HandlerFacts, WatchFinder {
     this.thrown ??= { error, by, early };
     if (by === 'tool') return;
     this.finished = finishedHandlers++;
-    if (error === undefined || error === null) this.onUnanswerable?.();
+    if (error === undefined || error === null) this.#onUnanswerable?.(this.thrown.error);
   }
 }

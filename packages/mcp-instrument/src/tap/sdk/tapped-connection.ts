@@ -51,10 +51,8 @@ export class TappedConnection {
     if (!open) return undefined;
     const watch = (open.handler = new HandlerWatch());
     // An `McpServer` answers for its tools whatever they throw. Any other handler may leave a request unanswered.
-    if (open.request.targetKind !== 'tool' || !open.request.targetRegistered) {
-      watch.onUnanswerable = () => open.end(unanswerable(watch.thrown?.error, performance.now()));
-      watch.follow();
-    }
+    if (open.request.targetKind !== 'tool' || !open.request.targetRegistered)
+      watch.whenUnanswerable((error) => open.end(unanswerable(error, performance.now())));
     const sameId = this.wire.unanswered(open.id);
     if (sameId.length > 1) for (const each of sameId.slice(-2)) each.handler?.follow();
     return open;

@@ -11,6 +11,10 @@ interface Failed {
   readonly error: unknown;
 }
 
+interface Replying {
+  failure: Failed | undefined;
+}
+
 /** Whoever a transport is tapped for. */
 export interface TransportOwner {
   /** Gives the transport's connection, once the SDK has set its callbacks. */
@@ -26,7 +30,7 @@ const WATCHING = 'Watching a transport';
 class TransportTap {
   connection: TappedConnection | undefined;
   /** A reply is being sent. Streamable HTTP reports an undeliverable one to `onerror`, and `send` then succeeds. */
-  replying: { failure: Failed | undefined } | undefined;
+  replying: Replying | undefined;
 
   constructor(
     readonly transport: Transport,
@@ -89,11 +93,13 @@ class TransportTap {
     const endedAt = performance.now();
     if (mayBeFailure(reply)) open.handler?.follow();
     const outer = this.replying;
-    const replying: TransportTap['replying'] = (this.replying = { failure: undefined });
-    const end = (open.replied = () => {
+    const replying: Replying = (this.replying = { failure: undefined });
+    // V8 puts a function that is written straight into a property among its old objects, which slows every collection.
+    function end(): void {
       const ending = from.wire.readReply(open, reply, endedAt);
       open.end(replying.failure ? unsent(replying.failure.error, endedAt, ending.result) : ending);
-    });
+    }
+    open.replied = end;
     try {
       return this.mcpInstrumentForward(reply, options, end, (error) => {
         replying.failure = { error };
