@@ -24,13 +24,26 @@ const KEYS = ['text', 'text', 'te\\u0078t', 'data', 'blob', 'resource', 'resourc
 const any = fc.oneof(plain, array(plain), object(KEYS, plain));
 const item = object(KEYS, fc.oneof(plain, object(KEYS, any)));
 const reply = fc
-  .tuple(array(item), fc.constantFrom('_meta', 'contents', 'structuredContent', 'content'), any, fc.boolean(), space)
+  .tuple(
+    array(item),
+    fc.constantFrom('_meta', 'contents', 'structuredContent', 'content'),
+    fc.oneof(any, item),
+    fc.boolean(),
+    space,
+  )
   .map(([content, key, value, first, end]) => {
     const members = [`"content":${content}`, `"${key}":${value}`];
     return `{"jsonrpc":"2.0","result":{${(first ? members : members.reverse()).join()}},"id":1}${end}`;
   });
 
 const length = (value) => (typeof value === 'string' ? value.length : 0);
+
+/** Reads a value as its size is measured: by keys, lengths and indexes. */
+function throughView(value) {
+  if (typeof value !== 'object' || value === null) return value;
+  const keys = Array.isArray(value) ? [...Array(value.length).keys()] : Object.keys(value);
+  return keys.map((key) => [key, throughView(value[key])]);
+}
 
 test('a skimmed reply is what JSON.parse gives, with the sizes and the first text of its content', () => {
   let skims = 0;
@@ -43,11 +56,12 @@ test('a skimmed reply is what JSON.parse gives, with the sizes and the first tex
     const { content } = JSON.parse(json).result;
     const holders = content.map((it) => (Object.prototype.toString.call(it.resource)[8] === 'O' ? it.resource : it));
     const first = typeof content[0]?.text === 'string' ? content[0].text : undefined;
-    const { firstText, ...sizes } = skimmed.result[SKIMMED];
+    const { firstText, structured, ...sizes } = skimmed.result[SKIMMED];
     expect(sizes).toEqual({
       text: holders.reduce((sum, it) => sum + length(it.text), 0),
       data: holders.reduce((sum, it) => sum + length(it.data ?? it.blob), 0),
     });
+    if (structured) expect(throughView(structured)).toEqual(throughView(JSON.parse(json).result.structuredContent));
     expect(firstText?.slice(0, 2000)).toBe(first?.slice(0, 2000));
     expect(JSON.stringify(skimmed)).toBe(JSON.stringify(JSON.parse(json)));
   };
@@ -85,13 +99,14 @@ const SUCCESSES = [
   { content: [{ type: 'image', data: 'QUJD'.repeat(50_000) }, { resource: text('') }] },
   { content: rows.map(({ name }) => ({ type: 'text', text: name })) },
   { content: [text('')], structuredContent: { rows, ok: true } },
+  { content: [], structuredContent: { page: { rows, none: [] }, next: 2 } },
+  { structuredContent: { ids: rows.map(({ name }) => name.repeat(3)) }, content: [text('')] },
   { content: [text('')], _meta: { model: 'gpt-4o', usage: { input_tokens: 5, output_tokens: 7 } } },
 ];
 const OTHERS = [
   { content: [text('Error: the disk is full\n')] },
   { content: [text('No such order\n')], isError: true },
   { content: [text('')], structuredContent: { rows, success: false } },
-  { content: [], structuredContent: { rows } },
   { content: [{ type: 'text', text: `${FILLER} AKIA${'Q7'.repeat(8)}` }] },
 ];
 
@@ -125,6 +140,9 @@ test.each([
 
 test('the default options leave the content of a large success unparsed', () => {
   for (const { result } of observe(SUCCESSES, 1, {}, true).replies) {
-    expect(Object.getOwnPropertyDescriptor(result, 'content').get).toBeDefined();
+    const [holder, key] = result.structuredContent?.page
+      ? [result.structuredContent.page, 'rows']
+      : [result, 'content'];
+    expect(Object.getOwnPropertyDescriptor(holder, key).get).toBeDefined();
   }
 });

@@ -3,12 +3,13 @@
 import { isUtf8 } from 'node:buffer';
 import { SKIMMED, type SkimmedContent } from '@x/mcp-instrument/internal';
 import { ARRAY, JsonCursor, NotSkimmed, NULL, OBJECT, PADDING, STRING } from './json-cursor.js';
-import { decode, joined } from './pieces.js';
+import { defineLazily, lazyArray, type Run } from './lazy-values.js';
+import { joined } from './pieces.js';
 
 /** A longer member waits until it is read. It is also how much of the first text is kept: 2,000 characters or more. */
 const SMALL_BYTES = 12 * 1024;
-const MAX_MEMBERS = 100;
-/** Beside less text than this, the library measures `structuredContent`, for which it has to be parsed. */
+const MAX_MEMBERS = 200;
+/** Beside less text than this, the library measures `structuredContent`, by the start of each array. */
 const SHORT_TEXT = 1000;
 /** These are always read in full, so skimming them first would be wasted. */
 const READ_IN_FULL = new Set(['params', 'error', 'tools']);
@@ -18,33 +19,9 @@ const STRING_BODY = /^(?:[^"\\]+|\\[^u]|\\u.{4})*/;
 /** Gives a member's value, or `undefined` if it has only stepped over it. */
 type ReadMember = (key: string) => object | undefined;
 
-const PIECES = Symbol('pieces of the message');
-
-interface Holder {
-  readonly [PIECES]: readonly Buffer[];
-}
-
-/**
- * V8 keeps what an accessor closes over until it collects the whole heap. So the pieces hang from the holder, and can be
- * freed as soon as it is.
- */
-function lazyMember(key: string, start: number, end: number): PropertyDescriptor {
-  return {
-    enumerable: true,
-    configurable: true,
-    get(this: Holder): unknown {
-      const value: unknown = JSON.parse(decode(joined(this[PIECES]).subarray(start, end)));
-      Object.defineProperty(this, key, { value, writable: true });
-      return value;
-    },
-    set(this: Holder, value: unknown) {
-      Object.defineProperty(this, key, { value, writable: true });
-    },
-  };
-}
-
 class ReplyReader {
   readonly #cursor: JsonCursor;
+  #members = 0;
   #text = 0;
   #data = 0;
   #firstText: string | undefined;
@@ -73,16 +50,15 @@ class ReplyReader {
   #object(readMember: ReadMember): object {
     const cursor = this.#cursor;
     const object = {};
-    let members = 0;
     for (let more = cursor.enter(OBJECT); more; more = cursor.next(OBJECT)) {
       cursor.skipKey();
       const [key, start] = [cursor.key(), cursor.at];
-      if (++members > MAX_MEMBERS || key in object) throw new NotSkimmed();
+      if (++this.#members > MAX_MEMBERS || key in object) throw new NotSkimmed();
       const [read, end] = [readMember(key), cursor.at];
       if (read ?? end - start <= SMALL_BYTES) {
         Object.assign(object, { [key]: read ?? (JSON.parse(this.padded.toString('utf8', start, end)) as unknown) });
       } else {
-        Object.defineProperties(object, { [PIECES]: { value: this.pieces }, [key]: lazyMember(key, start, end) });
+        defineLazily(object, key, this.pieces, start, end);
       }
     }
     return object;
@@ -91,6 +67,7 @@ class ReplyReader {
   #result(): object {
     const cursor = this.#cursor;
     let measured = false;
+    let structured: object | undefined;
     const result = this.#object((key) => {
       if (key === 'content') {
         this.#measureContent();
@@ -98,12 +75,48 @@ class ReplyReader {
         return undefined;
       }
       if (key !== 'structuredContent' || cursor.peek() !== OBJECT) return this.#skip(key);
-      if (measured && this.#text < SHORT_TEXT) throw new NotSkimmed();
       // Its own members say whether it reads as an error.
-      return this.#object(() => this.#skip(''));
+      if (measured && this.#text >= SHORT_TEXT) return this.#object(() => this.#skip(''));
+      const { object, view } = this.#objectWithView();
+      structured = view;
+      return object;
     });
-    const value: SkimmedContent = { text: this.#text, data: this.#data, firstText: this.#firstText };
+    const value: SkimmedContent = { text: this.#text, data: this.#data, firstText: this.#firstText, structured };
     return Object.defineProperty(result, SKIMMED, { value });
+  }
+
+  /** The view reads like the object, but parses an array only as far as it is read. */
+  #objectWithView(): { object: object; view: object } {
+    const views = new Map<unknown, object>();
+    const object = this.#object((key) => {
+      const kind = this.#cursor.peek();
+      if (kind === OBJECT) {
+        const inner = this.#objectWithView();
+        views.set(key, inner.view);
+        return inner.object;
+      }
+      if (kind !== ARRAY) return this.#skip('');
+      views.set(key, lazyArray(this.pieces, this.#runs()));
+      return undefined;
+    });
+    return {
+      object,
+      view: new Proxy(object, { get: (_, key): unknown => views.get(key) ?? Reflect.get(object, key) }),
+    };
+  }
+
+  /** Divides an array's items into runs that can be parsed one by one. */
+  #runs(): Run[] {
+    const cursor = this.#cursor;
+    const runs: Run[] = [];
+    let run: Run | undefined;
+    for (let more = cursor.enter(ARRAY), index = 0; more; more = cursor.next(ARRAY), index++) {
+      if (!run || run.end - run.start > SMALL_BYTES) runs.push((run = { start: cursor.at, end: 0, last: 0 }));
+      cursor.skipValue();
+      run.end = cursor.at;
+      run.last = index;
+    }
+    return runs;
   }
 
   #measureContent(): void {

@@ -29,7 +29,7 @@ export function sizeOf(result: JsonObject): ResultSize {
     data += lengthOf(holder.data ?? holder.blob);
   }
   if (text < SHORT_TEXT && result.structuredContent !== undefined)
-    text = Math.max(text, structuredSize(result.structuredContent, 0, { left: MAX_NODES }));
+    text = Math.max(text, structuredSize(skimmed?.structured ?? result.structuredContent, 0, { left: MAX_NODES }));
   return { text, all: text + data };
 }
 

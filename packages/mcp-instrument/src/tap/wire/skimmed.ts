@@ -7,6 +7,8 @@ export interface SkimmedContent {
   readonly data: number;
   /** At least the first 2,000 characters of the first item's text, if it has one. */
   readonly firstText: string | undefined;
+  /** Reads like `structuredContent`, for measuring it. Its arrays have only a length and items by index. */
+  readonly structured: object | undefined;
 }
 
 export const skimmedOf = (result: object) => (result as { [SKIMMED]?: SkimmedContent })[SKIMMED];
