@@ -35,8 +35,9 @@ export function sizeOf(result: JsonObject): ResultSize {
 
 /** The characters of keys and values. Members that the budget does not reach count as the average of those before them. */
 function structuredSize(value: unknown, depth: number, budget: { left: number }): number {
-  if (typeof value !== 'object' || value === null) return value === undefined ? 0 : String(value).length;
-  if (depth > MAX_DEPTH) return 0;
+  if (typeof value === 'string') return value.length;
+  if (typeof value === 'number' || typeof value === 'boolean' || value === null) return String(value).length;
+  if (typeof value !== 'object' || depth > MAX_DEPTH) return 0;
   const keys = Array.isArray(value) ? undefined : Object.keys(value);
   const { length } = keys ?? (value as unknown[]);
   let size = 0;
