@@ -1,36 +1,55 @@
+import { codeAt, copyOf } from './text.js';
+
 interface Entry<T> {
-  readonly key: readonly string[];
+  readonly text: string;
   readonly value: T;
+  /** The entry that was in this slot before, and how many were. */
+  readonly earlier: Entry<T> | undefined;
+  readonly depth: number;
 }
 
 const MAX_ENTRIES = 1024;
-const MAX_BUCKET = 8;
-/** V8 copies a shorter slice by itself. */
-const MIN_SLICE_LENGTH = 13;
+const SLOTS = 2048;
+const SAMPLES = 8;
+/** With this many entries in a slot, the sampled characters are taken not to tell its texts apart. */
+const CROWDED = 4;
+/** Many tools and call sites may fail with one text, so the search of a slot may go deep. */
+const MAX_DEPTH = 128;
 
 /**
- * Remembers a bounded number of values, each by a key of a few texts, and starts afresh when it is full. It is for
- * what the occurrences of a failure share: frames, names and masked text. Raw messages are not kept.
+ * Remembers a bounded number of values by a text, and starts afresh when it is full. It is for what the occurrences
+ * of a failure share: frames, names and masked text. Raw messages are not kept.
  */
 export class Cache<T> {
-  readonly #buckets = new Map<number, readonly Entry<T>[]>();
-  #size = 0;
+  private readonly slots = new Array<Entry<T> | undefined>(SLOTS).fill(undefined);
+  private size = 0;
 
-  get(key: readonly string[]): T | undefined {
-    const bucket = this.#buckets.get(sample(key));
-    if (bucket) for (const entry of bucket) if (isSame(entry.key, key)) return entry.value;
+  /**
+   * Where a text belongs, for `get` and `set`. It goes by a few characters while that works, since hashing all of a
+   * stack, as a `Map` would, costs as much as SHA-256 does.
+   */
+  slotOf(text: string): number {
+    const { length } = text;
+    const slot = hash(text, length, ((length / SAMPLES) | 0) + 1);
+    return (this.slots[slot]?.depth ?? 0) < CROWDED ? slot : hash(text, length, 1);
+  }
+
+  /** Several values may have one text, and `accepts` then tells them apart. */
+  get(slot: number, text: string, accepts?: (value: T) => boolean): T | undefined {
+    for (let entry = this.slots[slot]; entry; entry = entry.earlier)
+      if ((!accepts || accepts(entry.value)) && entry.text === text) return entry.value;
     return undefined;
   }
 
-  /** The key is kept as it is, so any text in it that may be a slice must be a `copyOf` it. */
-  set(key: readonly string[], value: T): T {
-    if (this.#size++ === MAX_ENTRIES) {
-      this.#buckets.clear();
-      this.#size = 1;
+  /** The text is kept as it is, so it must be a `copyOf` any that may be a slice. */
+  set(slot: number, text: string, value: T): T {
+    if (this.size++ === MAX_ENTRIES) {
+      this.slots.fill(undefined);
+      this.size = 1;
     }
-    const slot = sample(key);
-    const others = (this.#buckets.get(slot) ?? []).slice(0, MAX_BUCKET - 1);
-    this.#buckets.set(slot, [{ key, value }, ...others]);
+    const latest = this.slots[slot];
+    const earlier = latest && latest.depth < MAX_DEPTH ? latest : undefined;
+    this.slots[slot] = { text, value, earlier, depth: (earlier?.depth ?? 0) + 1 };
     return value;
   }
 }
@@ -38,34 +57,15 @@ export class Cache<T> {
 /** Remembers the results of a pure function of text. */
 export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const cache = new Cache<T>();
-  const remember = (text: string) => cache.set([text], compute(text));
-  return (text) => cache.get([text]) ?? remember(copyOf(text));
+  const remember = (slot: number, text: string) => cache.set(slot, text, compute(text));
+  return (text) => {
+    const slot = cache.slotOf(text);
+    return cache.get(slot, text) ?? remember(slot, copyOf(text));
+  };
 }
 
-/** In V8, a slice keeps the whole text that it was cut from in memory. This copy does not. */
-export function copyOf(text: string): string {
-  return text.length < MIN_SLICE_LENGTH ? text : [text.charAt(0), text.slice(1)].join('');
-}
-
-function isSame(a: readonly string[], b: readonly string[]): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return a.length === b.length;
-}
-
-/** Hashes a few characters of each text. A `Map` would hash all of a stack, which costs as much as SHA-256 does. */
-function sample(key: readonly string[]): number {
-  const text = key[0] ?? '';
-  const { length } = text;
-  const step = (length >> 2) + 1;
-  let hash = length;
-  for (let at = step >> 1; at < length; at += step) hash = mix(hash, text.charCodeAt(at));
-  for (let i = 1; i < key.length; i++) {
-    const other = key[i] ?? '';
-    if (other !== '') hash = mix(hash + other.length, other.charCodeAt(other.length - 1));
-  }
-  return hash;
-}
-
-function mix(hash: number, charCode: number): number {
-  return (Math.imul(hash, 31) + charCode) & 0x3fffffff;
+function hash(text: string, length: number, step: number): number {
+  let sum = length;
+  for (let at = length - 1; at >= 0; at -= step) sum = (Math.imul(sum, 31) + codeAt(text, at)) | 0;
+  return sum & (SLOTS - 1);
 }

@@ -13,7 +13,6 @@ import type {
   FingerprintOptions,
 } from './types.js';
 
-const ORIGINS: readonly unknown[] = ['thrown', 'tool_error', 'transport'] satisfies FailureOrigin[];
 const MAX_SIGNATURE_LENGTH = 60;
 const MAX_FIELD_LENGTH = 256;
 const MAX_TEXT_LENGTH = 4096;
@@ -28,7 +27,7 @@ export function computeFingerprint(err: unknown, ctx?: FingerprintContext, opts?
   let origin: FailureOrigin = 'thrown';
   try {
     const given = ctx?.origin;
-    if (given && ORIGINS.includes(given)) origin = given;
+    if (given === 'tool_error' || given === 'thrown' || given === 'transport') origin = given;
     else if (isToolError(err)) origin = 'tool_error';
     return identify(err, origin, ctx, opts);
   } catch {
@@ -87,7 +86,7 @@ function isThenable(value: unknown): value is { catch?: (handler: () => void) =>
 
 function toField(value: unknown): string {
   if (typeof value !== 'string') return '';
-  const field = value.slice(0, MAX_FIELD_LENGTH);
+  const field = value.length > MAX_FIELD_LENGTH ? value.slice(0, MAX_FIELD_LENGTH) : value;
   return field.includes('|') ? field.replaceAll('|', '¦') : field;
 }
 

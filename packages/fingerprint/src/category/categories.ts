@@ -28,16 +28,20 @@ const BAD_TOKEN =
 const REFUSED_ENTRY =
   /\bunauthori[sz]ed\b|unauthenticated|authentication (?:failed|error)|(?:forbidden|(?:access|permission) denied)(?::| -|$)/;
 const WRONG_FORMAT =
-  /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv) (?:file|archive|document|format)|file is not a database/;
+  /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv)(?: file| archive| document| format)|file is not a database/;
 
-/** In the order that they are tried. They see normalised text, where the only numbers left are statuses and codes. */
+/**
+ * In the order that they are tried. They see normalised text, where the only numbers left are statuses and codes.
+ * A pattern is skipped unless the text holds the longest literal of one of its alternatives, so `KeyError|IndexError`
+ * is quicker than `(?:Key|Index)Error`.
+ */
 export const CATEGORY_RULES: readonly CategoryRule[] = [
   {
     name: 'validation',
     evidence: anyOf(
-      /Zod(?:Real)?Error|Validat(?:ion|or)E[rx]|ValiError|StructError|SchemaError|ArgumentError|CastError/,
+      /ZodError|ZodRealError|Validat(?:ion|or)E[rx]|ValiError|StructError|SchemaError|ArgumentError|CastError/,
       /E_VALIDATION|VALIDATION_ERROR|BAD_PORT|BAD_USER_INPUT|ERR_INVALID_|ERR_OUT_OF_RANGE|INVALID_ARGUMENT/,
-      /-32602|\b4(?:00|13|22)\b/,
+      /-32602|\b(?:400|413|422)\b/,
     ),
     wording: anyOf(
       INVALID,
@@ -56,7 +60,7 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
   {
     name: 'timeout',
     evidence:
-      /Time(?:out|dOut)(?:Error|Exception)|TIMED_?OUT|_TIMEOUT|ETIMEOUT|DEADLINE_EXCEEDED|\b(?:408|504|57014)\b/,
+      /(?:Timeout|TimedOut)(?:Error|Exception)|TIMED_?OUT|_TIMEOUT|ETIMEOUT|DEADLINE_EXCEEDED|\b(?:408|504|57014)\b/,
     wording:
       /timeout|timed?[ -]out|deadline exceeded|time limit|(?:took|taking) too long|no (?:response|reply) (?:within|after)|(?:not|n't) \w+ (?:in time|within)/,
   },
@@ -78,9 +82,9 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
     name: 'auth',
     evidence: anyOf(
       /EACCES|EPERM|EAUTH|UNAUTHENTICATED|PERMISSION_DENIED|AccessDenied|ACCESS_DENIED|NOAUTH|NOPERM|WRONGPASS/,
-      /JW[TS][A-Z_]|JsonWebToken|TokenExpired|ExpiredToken|SignatureVerification|SignatureDoesNotMatch/,
+      /(?:JWT|JWS)[A-Z_]|JsonWebToken|TokenExpired|ExpiredToken|SignatureVerification|SignatureDoesNotMatch/,
       /(?:Auth(?:entication|orization)?|Permission(?:Denied)?|Unauthorized|Forbidden|Credentials\w{0,8})E[rx]/,
-      /\b(?:40[137]|28P01|28000|42501)\b/,
+      /\b(?:401|403|407|28P01|28000|42501)\b/,
     ),
     wording: anyOf(
       /unauthori[sz]ed|unauthenticated|forbidden|(?:permission|access)(?: to [^.]{1,40} is)? denied|not allowed to/,
@@ -97,7 +101,8 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
   },
   {
     name: 'dependency',
-    evidence: /MODULE_NOT_FOUND|ModuleNotFound|ImportError|ClassNotFound|UNAVAILABLE|\b(?:429|5(?:0\d|1[01]|2\d))\b/,
+    evidence:
+      /MODULE_NOT_FOUND|ModuleNotFound|ImportError|ClassNotFound|UNAVAILABLE|\b(?:429|500|501|502|503|504|505|506|507|508|509|510|511|520|521|522|523|524|525|526|527|528|529)\b/,
     wording: anyOf(
       /cannot find (?:module|package)|no module named|command not found|(?:not|n't) installed|please install|shared librar/,
       /upstream|unavailable|bad gateway|server error|overloaded|is down\b|maintenance|\b(?:circuit|breaker)\b.{0,12} open/,
@@ -123,7 +128,7 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
     // The engine's own words for a bug. They quote identifiers, which may well be `timeout` or `socket`.
     evidence: anyOf(
       /Cannot (?:read|set|destructure) propert| is not (?:a function|a constructor|defined|iterable)| before initialization/,
-      /Invalid (?:count value|(?:array|string) length)|(?:Key|Attribute|Index)Error|NullPointer/,
+      /Invalid (?:count value|(?:array|string) length)|KeyError|AttributeError|IndexError|NullPointer/,
     ),
     wording: /^/,
   },

@@ -3,24 +3,44 @@ import { readArguments } from '../read/arguments.js';
 import { readErrors } from '../read/errors.js';
 import type { BuiltInClassifier, FailureCategory, FingerprintContext } from '../types.js';
 import { CATEGORY_RULES, type CategoryRule } from './categories.js';
+import { Sieve } from './sieve.js';
+
+const ALL = ~0;
+
+/** Built on first use, so that a program that never fails does not pay for them. */
+let evidenceSieve: Sieve | undefined;
+let wordingSieve: Sieve | undefined;
 
 /** The first category with hard evidence anywhere in the failure, else the first whose wording fits. */
 export function categorize(errorClass: string, message: string): FailureCategory {
-  return matchingRules(errorClass, message)[0]?.name ?? 'internal';
+  return (byEvidence(errorClass, message) ?? byWording(message))?.name ?? 'internal';
 }
 
-function matchingRules(errorClass: string, message: string): CategoryRule[] {
+/** The first rule with evidence, among those whose bits are given. */
+function byEvidence(errorClass: string, message: string, among = ALL): CategoryRule | undefined {
   const text = `${errorClass} ${message}`;
-  const evident = CATEGORY_RULES.filter((rule) => rule.evidence.test(text));
-  const words = message.toLowerCase();
-  return evident.length > 0
-    ? evident
-    : CATEGORY_RULES.filter((rule) => rule.wording.test(words) && !rule.unless?.test(words));
+  evidenceSieve ??= new Sieve(CATEGORY_RULES.map((rule) => rule.evidence));
+  const bits = evidenceSieve.candidates(text) & among;
+  return bits === 0 ? undefined : CATEGORY_RULES.find((rule, index) => bits & (1 << index) && rule.evidence.test(text));
 }
 
-function matches(rule: CategoryRule, err: unknown, ctx?: FingerprintContext): boolean {
+function byWording(message: string, among = ALL): CategoryRule | undefined {
+  const words = message.toLowerCase();
+  wordingSieve ??= new Sieve(CATEGORY_RULES.map((rule) => rule.wording));
+  const bits = wordingSieve.candidates(words) & among;
+  return CATEGORY_RULES.find(
+    (rule, index) => bits & (1 << index) && rule.wording.test(words) && !rule.unless?.test(words),
+  );
+}
+
+function matches(index: number, err: unknown, ctx?: FingerprintContext): boolean {
   const errors = maskErrors(readErrors(err), readArguments(ctx?.arguments));
-  return matchingRules(errors.chain[0].errorClass, describeErrors(errors).message).includes(rule);
+  const { errorClass } = errors.chain[0];
+  const { message } = describeErrors(errors);
+  const bit = 1 << index;
+  return (
+    (byEvidence(errorClass, message) ? byEvidence(errorClass, message, bit) : byWording(message, bit)) !== undefined
+  );
 }
 
 /**
@@ -28,10 +48,10 @@ function matches(rule: CategoryRule, err: unknown, ctx?: FingerprintContext): bo
  * and by wording otherwise. Pass one in `classifiers` to give it priority.
  */
 export const DEFAULT_CLASSIFIERS: readonly BuiltInClassifier[] = Object.freeze(
-  CATEGORY_RULES.map((rule) =>
+  CATEGORY_RULES.map((rule, index) =>
     Object.freeze({
       name: rule.name,
-      match: (err: unknown, ctx?: FingerprintContext) => rule.name === 'internal' || matches(rule, err, ctx),
+      match: (err: unknown, ctx?: FingerprintContext) => rule.name === 'internal' || matches(index, err, ctx),
     }),
   ),
 );

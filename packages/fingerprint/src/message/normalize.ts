@@ -8,7 +8,7 @@ import { withOneValidationError } from './structure/counts.js';
 import { findEchoes, findEchoesInLines, maskLongValues, maskPhrases } from './structure/echoes.js';
 import { sortIssueLines, sortIssuesInLine } from './structure/issues.js';
 import { isPlainLine, significantLines, tidy } from './structure/lines.js';
-import { isRandom } from './tokens/random.js';
+import { withoutRandomIds } from './tokens/random.js';
 import { MASK } from './tokens/token.js';
 
 /** The most characters that are scanned for tokens in an error and its causes. Half as many are kept. */
@@ -23,9 +23,10 @@ const MAX_PASSES = 4;
 const MIN_CLAUSE_LENGTH = 12;
 /** Punctuation around a mask that only some occurrences have, as in `1190 bytes (1.2 KB)`, `[1, 2]` and `<1 sec`. */
 const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|\{(?:<\*>)?\}|<<\*>>|[<~]<\*>/g;
-const LONG_WORD = /[\w-]{6,}/g;
 const BODY_END = /\n[\]}]\s?$/;
-const CLAUSE_END = /(?=[,;.] )/;
+/** Without a second clause or the start of an optional part, there is nothing for `shorten` to do. */
+const MAY_SHORTEN = /[,;.] |[([{~]|<</;
+const CLAUSE_END = /[,;.] /g;
 
 /**
  * Makes one line of what `maskText` gave for this budget. Masks and joined lines give words new neighbours, so masking
@@ -34,8 +35,9 @@ const CLAUSE_END = /(?=[,;.] )/;
 export function settle(masked: string, budget = MAX_BUDGET): string {
   let text = withOneValidationError(tidy(withoutRandomIds(joinLines(masked, budget))));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const line = sortIssuesInLine(joinLines(maskText(text, MAX_BUDGET), MAX_BUDGET));
-    const next = tidy(withoutRepeats(line).replace(OPTIONAL_PART, MASK));
+    const line = joinLines(maskText(text, MAX_BUDGET), MAX_BUDGET);
+    const shortened = MAY_SHORTEN.test(line) ? shorten(line) : line;
+    const next = shortened === text ? text : tidy(shortened);
     if (next === text) break;
     text = next;
   }
@@ -71,6 +73,10 @@ export function maskText(raw: string, budget: number, args?: Arguments): string 
   return masked;
 }
 
+function shorten(line: string): string {
+  return withoutRepeats(sortIssuesInLine(line)).replace(OPTIONAL_PART, MASK);
+}
+
 /** Values of different lengths move the point where reading stops. Keeping only half hides that point. */
 function keptOf(budget: number): number {
   return budget >> 1;
@@ -83,11 +89,6 @@ function joinLines(masked: string, budget: number): string {
     if (!kept.some((earlier) => repeats(line, earlier))) kept.push(line);
   }
   return cut(kept.join(' '), keptOf(budget));
-}
-
-/** Masks ids that hold no digit. The test is slow, so it runs once for a masked text and not for each occurrence. */
-function withoutRandomIds(text: string): string {
-  return text.replace(LONG_WORD, (word) => (isRandom(word) ? MASK : word));
 }
 
 /** The start of a long text and its last lines, where a traceback or a build log says what happened. */
@@ -118,7 +119,10 @@ function withoutRepeats(line: string): string {
   if (line.length < 3 * MIN_CLAUSE_LENGTH) return line;
   let out = '';
   let dropped = false;
-  for (const clause of line.split(CLAUSE_END)) {
+  for (let start = 0, end; start < line.length; start = end) {
+    CLAUSE_END.lastIndex = start + 1;
+    end = CLAUSE_END.test(line) ? CLAUSE_END.lastIndex - 2 : line.length;
+    const clause = line.slice(start, end);
     // The last clause may be a repeat that was cut short.
     const mayRepeat = clause.length >= MIN_CLAUSE_LENGTH || (dropped && line.endsWith(clause));
     if (mayRepeat && out.includes(clause.slice(2))) dropped = true;

@@ -18,14 +18,14 @@ export class Arguments {
   /** Outermost first. */
   readonly strings: Argument[] = [];
   /** The objects and lists inside the value. The list grows while it is walked, which makes the walk breadth-first. */
-  private readonly inner: { readonly key: string; readonly members: Members }[] = [];
+  private inner: { readonly key: string; readonly members: Members }[] | undefined;
   private reads = 0;
 
   constructor(private readonly root: unknown) {
     try {
       if (hasFields(root)) this.readInside('', root);
       else this.read('', root);
-      if (this.inner.length > 0) for (const { key, members } of this.inner) this.readInside(key, members);
+      if (this.inner) for (const { key, members } of this.inner) this.readInside(key, members);
     } catch {
       // Arguments are only evidence, so a getter that throws must not cost the failure its fingerprint.
     }
@@ -34,7 +34,7 @@ export class Arguments {
   /** Whether an argument, at any depth that was read, has this name. */
   hasKey(name: string): boolean {
     const has = (holder: unknown) => hasFields(holder) && Object.hasOwn(holder, name);
-    return has(this.root) || this.inner.some(({ members }) => has(members));
+    return has(this.root) || (this.inner ?? []).some(({ members }) => has(members));
   }
 
   private readInside(outerKey: string, members: Members): void {
@@ -55,7 +55,7 @@ export class Arguments {
     if (typeof value === 'string') {
       const text = value.trim();
       if (text) this.strings.push({ key, text });
-    } else if (hasFields(value)) this.inner.push({ key, members: value });
+    } else if (hasFields(value)) (this.inner ??= []).push({ key, members: value });
   }
 }
 

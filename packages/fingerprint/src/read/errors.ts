@@ -45,7 +45,11 @@ export function isToolError(value: unknown): value is Fields {
 /** Reads any value as a tree of errors. Only known members are read, so the size of the value does not matter. */
 export function readErrors(value: unknown): ErrorTree {
   if (isToolError(value)) return readToolError(value);
-  const path = followCauses(value);
+  if (causeOf(value) == null && membersOf(value) === undefined) return { chain: [factsOf(value)], members: NO_MEMBERS };
+  return readNested(followCauses(value));
+}
+
+function readNested(path: readonly unknown[]): ErrorTree {
   let members: unknown[] | undefined;
   for (const error of path) members ??= membersOf(error);
   if (!members?.length) return { chain: toChain(path, MAX_CAUSES), members: NO_MEMBERS };

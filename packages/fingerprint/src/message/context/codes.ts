@@ -3,6 +3,7 @@ import { Gap, Has, type Token } from '../tokens/token.js';
 import type { Cursor } from './cursor.js';
 
 const MAX_CODE_LENGTH = 64;
+const MAX_BARE_DIGITS = 5;
 /** Numbers, `auth/no-user`, SQLSTATEs, HRESULTs, and prefixed or constant codes. */
 const ANY_CODE =
   /^(?:[#-]?\d{1,10}|[a-z-]+\/[a-z-]+|[\dA-Z]{5}|0x[\da-fA-F]{1,8}|[A-Za-z]{1,8}[-_]?\d{1,6}|[a-z]+_[a-z_]*\d{1,3}[a-z_]*|[A-Z]+_[A-Z\d_]+)$/;
@@ -37,7 +38,10 @@ const REASONS: ReadonlyMap<string, string | undefined> = new Map(
 
 /** Whether a token that looks like a value is a status or an error code, which tell failures apart. */
 export function isCode(at: Cursor): boolean {
-  const { word, token, next, cue } = at;
+  const { token, next, cue } = at;
+  // Most numbers are ids, too long to be a code unless they are announced as one.
+  if (token.has === Has.Digit && !(cue & Role.Code) && token.end - token.start > MAX_BARE_DIGITS) return false;
+  const { word } = at;
   if (word.length > MAX_CODE_LENGTH) return false;
   // `(code …)` is how the `code` of an error is written into its message, so any spelling counts.
   if (cue & Role.Code && at.text[token.end] === ')' && at.text.endsWith('(code ', token.start)) return true;
@@ -50,7 +54,7 @@ export function isCode(at: Cursor): boolean {
     if (leads && !described && LETTERED.test(word)) return true;
     return EVIDENT_CODE.test(word) || (leads && SIGNED.test(word) && at.follows(ERROR_BEFORE));
   }
-  if (word.length > 5 || (next && (isMeasure(at, next) || isCount(at, next)))) return false;
+  if (word.length > MAX_BARE_DIGITS || (next && (isMeasure(at, next) || isCount(at, next)))) return false;
   if (leads && (at.follows(ERROR_BEFORE) || EXPLAINED.test(at.after))) return true;
   return word.length === 3 && isStatus(at, leads);
 }

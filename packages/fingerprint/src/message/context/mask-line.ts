@@ -1,11 +1,12 @@
-import { Cache, copyOf } from '../../cache.js';
+import { Cache } from '../../cache.js';
 import type { Argument } from '../../read/arguments.js';
+import { copyOf } from '../../text.js';
 import type { Echoes } from '../structure/echoes.js';
 import { Role } from '../tokens/roles.js';
 import { Gap, Has, MASK, SEPARATOR, VALUE_LIKE } from '../tokens/token.js';
 import { tokenize } from '../tokens/tokenize.js';
 import { ARGUMENT_RULES } from './argument-rules.js';
-import { Clue, cluesOf, MAY_VARY } from './clues.js';
+import { cluesOf, MAY_VARY } from './clues.js';
 import { Cursor } from './cursor.js';
 import { IDEOGRAPH_RULES } from './ideograph-rules.js';
 import { QUOTED_RULES } from './quoted-rules.js';
@@ -18,17 +19,18 @@ const ANNOUNCES_ANY_WORD = Role.Entity | Role.Lookup | Role.Purpose;
 const CONTINUES_LIST = /^(?:[ ,.:;/+-]*|,? (?:and|or) )$/;
 
 /** The word rules that each set of clues leaves, filled as they are met. */
-const wordRules = new Array<readonly ContextRule[] | undefined>(2 ** Object.keys(Clue).length).fill(undefined);
+const wordRules = new Map<number, readonly ContextRule[]>();
 
 /** Lines with nothing to mask come again word for word. The kept copy is returned, as it is quicker to compare. */
 const fixedLines = new Cache<{ readonly line: string; readonly tokens: number }>();
 
 /** Masks the tokens of one line that vary between occurrences. A run of them becomes one mask. */
 export function maskLine(text: string, maxTokens: number, echoes?: Echoes): string {
-  const words = echoes?.words;
-  const fixed = fixedLines.get([text]);
+  const words = echoes?.words.length ? echoes.words : undefined;
+  const slot = fixedLines.slotOf(text);
+  const fixed = fixedLines.get(slot, text);
   const isFixed = fixed !== undefined && fixed.tokens < maxTokens;
-  if (isFixed && !words?.some((word) => text.includes(word.text))) return fixed.line;
+  if (isFixed && !(words && holdsAny(text, words))) return fixed.line;
   const tokens = tokenize(text, maxTokens);
   const first = tokens[0];
   if (!first) return text;
@@ -36,6 +38,7 @@ export function maskLine(text: string, maxTokens: number, echoes?: Echoes): stri
 
   let out = '';
   let copied = 0;
+  let changed = false;
   let sinceMask = tokens.length;
   for (let i = 0; i < tokens.length; i++, sinceMask++) {
     at.arrive(i);
@@ -45,17 +48,23 @@ export function maskLine(text: string, maxTokens: number, echoes?: Echoes): stri
     const masked = verdict === MASK;
     if (verdict !== KEEP) {
       const between = text.slice(copied, at.token.start);
-      if (!(masked && copied > 0 && sinceMask <= 2 && CONTINUES_LIST.test(between))) out += between + verdict;
+      const continuesRun = masked && copied > 0 && sinceMask <= 2 && CONTINUES_LIST.test(between);
+      if (!continuesRun) out += between + verdict;
+      changed ||= continuesRun || at.token.has !== Has.Mask;
       copied = at.token.end;
       sinceMask = masked ? 0 : tokens.length;
     }
     at.depart(masked);
   }
-  if (!isFixed && copied === 0 && tokens.length < maxTokens) {
-    const line = copyOf(text);
-    return fixedLines.set([line], { line, tokens: tokens.length }).line;
-  }
-  return out + text.slice(copied, tokens.length < maxTokens ? text.length : at.token.end);
+  if (tokens.length >= maxTokens) return out + text.slice(copied, at.token.end);
+  if (changed) return out + text.slice(copied);
+  if (isFixed || copied > 0) return text;
+  const line = copyOf(text);
+  return fixedLines.set(slot, line, { line, tokens: tokens.length }).line;
+}
+
+function holdsAny(text: string, words: readonly Argument[]): boolean {
+  return words.some((word) => text.includes(word.text));
 }
 
 /** Most tokens are known words in a place where no value is announced, and need no rule. */
@@ -89,7 +98,13 @@ function isEchoed(at: Cursor, words: readonly Argument[]): boolean {
 }
 
 function wordRulesFor(clues: number): readonly ContextRule[] {
-  return (wordRules[clues] ??= WORD_RULES.filter((rule) => rule.clues === undefined || rule.clues & clues));
+  return wordRules.get(clues) ?? selectWordRules(clues);
+}
+
+function selectWordRules(clues: number): readonly ContextRule[] {
+  const rules = WORD_RULES.filter((rule) => rule.clues === undefined || rule.clues & clues);
+  wordRules.set(clues, rules);
+  return rules;
 }
 
 function firstVerdict(rules: readonly ContextRule[], at: Cursor): string | undefined {

@@ -97,14 +97,14 @@ export const WORD_RULES: readonly ContextRule[] = [
     name: 'after an equals sign',
     example: ['Stopped, user=‹ana›', MASK],
     counterExample: 'Stopped, reason=‹unpaid_fee›',
-    clues: Clue.AfterPunctuation,
+    clues: Clue.AfterEquals,
     judge: (at) => (at.token.gap & Gap.Equals ? maskIf(isAssigned(at) && !(at.cue & KEEPS_VALUE)) : undefined),
   },
   {
     name: 'grammar',
     example: ['Stopped for ‹The› from 10.0.0.1', KEEP],
     counterExample: 'Stopped for ‹Ana› from 10.0.0.1',
-    clues: Clue.Listed,
+    clues: Clue.Grammar,
     judge: (at) => (isPlain(at, Role.Grammar) ? KEEP : undefined),
   },
   {
@@ -118,14 +118,14 @@ export const WORD_RULES: readonly ContextRule[] = [
     name: 'what went wrong with a thing',
     example: ['Database ‹deadlock› detected', KEEP],
     counterExample: 'Database ‹deadlock› not found',
-    clues: Clue.Announced | Clue.AfterPunctuation,
+    clues: Clue.Announced | Clue.AfterColonOrBracket,
     judge: (at) => (isFaultOfThing(at) ? KEEP : undefined),
   },
   {
     name: 'a value after a colon',
     example: ['Unknown currency: ‹Peso›', MASK],
     counterExample: 'Unknown field: ‹nickname›',
-    clues: Clue.AfterPunctuation,
+    clues: Clue.AfterColonOrBracket,
     judge: (at) => (at.token.gap & Gap.Colon && isValueAfterColon(at) ? MASK : undefined),
   },
   {
@@ -140,7 +140,7 @@ export const WORD_RULES: readonly ContextRule[] = [
     name: 'a full name that is then refused',
     example: ['‹Ana› Lee does not have access', MASK],
     counterExample: '‹Billing› Service does not have access',
-    clues: Clue.Capital,
+    clues: Clue.BeforeCapital,
     judge: (at) =>
       at.token.roles === 0 && at.token.has === CAPITALISED && at.next?.has === CAPITALISED && isNameRefusedAfter(at)
         ? MASK
@@ -150,7 +150,7 @@ export const WORD_RULES: readonly ContextRule[] = [
     name: 'the first word of a line',
     example: ['‹spin-lock› is busy', KEEP],
     counterExample: 'Sorry, ‹billing-events› is busy',
-    clues: Clue.AfterPunctuation,
+    clues: Clue.First,
     judge: (at) => (at.first ? KEEP : undefined),
   },
   {
@@ -260,7 +260,7 @@ export const WORD_RULES: readonly ContextRule[] = [
     name: 'an identifier, or in brackets',
     example: ['No results for ‹fetchBanana›', KEEP],
     counterExample: 'No results for ‹banana›',
-    clues: Clue.Compound | Clue.Capital | Clue.AfterPunctuation,
+    clues: Clue.Compound | Clue.Hump | Clue.AfterPunctuation,
     judge: ({ token }) => (token.has & IDENTIFIER || token.gap !== Gap.Space ? KEEP : undefined),
   },
   {

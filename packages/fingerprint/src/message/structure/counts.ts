@@ -8,12 +8,12 @@ const NOUNS = `argument attempt character column conflict document element entry
   value violation warning`;
 /** Elsewhere a 1 may be an id, `worker 1 lost connection`, or a fixed bound, `at least 1 item is required`. */
 const ONE_THING = new RegExp(
-  String.raw`(?<=^|[:,;.] |\(|\b(?:[Ff]ound|[Ee]ncountered|has|have|had|with|after|contains|got|and|are|were) )` +
-    String.raw`1 (?!validation )((?:[a-z]+ ){0,2}?)(${NOUNS.split(/\s+/).join('|')})\b(?![(=_-])(?: (is|was|has|does)\b)?`,
+  String.raw`1 (?<=(?:^|[:,;.] |\(|\b(?:[Ff]ound|[Ee]ncountered|has|have|had|with|after|contains|got|and|are|were) )1 )` +
+    String.raw`(?!validation )((?:[a-z]+ ){0,2}?)(${NOUNS.split(/\s+/).join('|')})\b(?![(=_-])(?: (is|was|has|does)\b)?`,
   'gm',
 );
 const COUNTS_ONE = /1 (?<!\w1 )(?!validation )[a-z]/;
-const THERE_IS_ONE = /(?<=[Tt]here )(?:is|was)(?= 1 )/;
+const THERE_IS_ONE = /([Tt]here )(is|was)(?= 1 )/;
 const PLURAL_VERBS: Readonly<Record<string, string>> = { is: 'are', was: 'were', has: 'have', does: 'do' };
 
 const VALIDATION_ERRORS = `${MASK} validation errors`;
@@ -24,7 +24,7 @@ const SECOND_ISSUE = /input_type=\w+\](?: For further information visit <\*>)? (
 export function inPlural(text: string): string {
   if (!COUNTS_ONE.test(text)) return text;
   return text
-    .replace(THERE_IS_ONE, (verb) => PLURAL_VERBS[verb] ?? verb)
+    .replace(THERE_IS_ONE, (_, there: string, verb: string) => there + (PLURAL_VERBS[verb] ?? verb))
     .replace(ONE_THING, (whole, adjectives: string, noun: string, verb?: string) => {
       if (adjectives.split(' ').some((word) => rolesOfWord(word) & (Role.Grammar | Role.Counted | Role.Unit)))
         return whole;

@@ -1,5 +1,6 @@
 import type { Argument, Arguments } from '../../read/arguments.js';
 import { isViolation } from '../../read/field.js';
+import { codeAt } from '../../text.js';
 import { fillTables, kindAt } from '../tokens/characters.js';
 import { isCommonWord, isFaultWord } from '../tokens/english.js';
 import { Role } from '../tokens/roles.js';
@@ -22,6 +23,8 @@ const MAX_INLINE_LENGTH = 200;
 /** A long value is recognised by this many characters at each end. */
 const PROBE_LENGTH = 32;
 const LOWER_A = 0x61;
+const LOWER_Z = 0x7a;
+const MIN_RECASED_LENGTH = 3;
 const MAX_RECASED_LENGTH = 24;
 /** How many characters are searched in all: every value in a short message, and a few dozen in a long one. */
 const MAX_SEARCHED = 32_768;
@@ -31,7 +34,6 @@ const MAX_PLACES = 8;
 const ONE_TOKEN = /^[\w\u00c0-\u0dff$@#~+%/\\.:-]*[\w\u00c0-\u0dff/]$/;
 /** The rules mask these by their shape, unless they are a status or code: numbers, absolute paths and URLs. */
 const NEEDS_NO_HELP = /^(?:#?[\d.:-]+|(?:\/[\w.-]+\/|https?:\/\/)[\w./:%-]*)$/;
-const RECASED = /^[A-Za-z]{3,}$/;
 const WORDS_IN = /\p{L}+/gu;
 const NOT_ASCII = /[^\0-~]/;
 /** What a framework puts before a tool's own message. */
@@ -51,10 +53,12 @@ const CLAUSE_END = /^(?:$|[.,;)\]])/;
 /** Finds the arguments that the lines of a message repeat; `undefined` if there are none. */
 export function findEchoes(text: string, args: Arguments): Echoes | undefined {
   let echoes: { words: Argument[]; phrases: string[]; args: Arguments } | undefined;
+  const { length } = text;
   let left = MAX_SEARCHED;
   for (const argument of args.strings) {
-    if ((left -= text.length) < 0) break;
-    const echoed = argument.text.length > MAX_INLINE_LENGTH ? undefined : spellingIn(text, argument.text);
+    if ((left -= length) < 0) break;
+    const echoed =
+      argument.text.length > Math.min(length, MAX_INLINE_LENGTH) ? undefined : spellingIn(text, argument.text);
     if (echoed === undefined || NEEDS_NO_HELP.test(echoed) || isWholeMessage(text, echoed)) continue;
     const { words, phrases } = (echoes ??= { words: [], phrases: [], args });
     if (ONE_TOKEN.test(echoed)) words.push({ key: argument.key, text: echoed });
@@ -79,9 +83,22 @@ export function findEchoesInLines(
 /** How a text spells a value, if it holds it. Programs often change the case of a single word. */
 function spellingIn(text: string, value: string): string | undefined {
   if (text.includes(value)) return value;
-  if (value.length > MAX_RECASED_LENGTH || !RECASED.test(value)) return undefined;
-  const other = value.charCodeAt(0) < LOWER_A ? value.toLowerCase() : value.toUpperCase();
+  if (!mayBeRecased(value)) return undefined;
+  const toLower = codeAt(value, 0) < LOWER_A;
+  // Most messages have few capitals, and one is quicker to search for than a word is to convert.
+  if (!toLower && !text.includes(String.fromCharCode(codeAt(value, 1) & ~0x20))) return undefined;
+  const other = toLower ? value.toLowerCase() : value.toUpperCase();
   return text.includes(other) && isDistinctive(other) ? other : undefined;
+}
+
+function mayBeRecased(value: string): boolean {
+  const { length } = value;
+  if (length < MIN_RECASED_LENGTH || length > MAX_RECASED_LENGTH) return false;
+  for (let i = 0; i < length; i++) {
+    const lower = codeAt(value, i) | 0x20;
+    if (lower < LOWER_A || lower > LOWER_Z) return false;
+  }
+  return true;
 }
 
 /** A tool that fails with the text it was given has no other sentence, so that text is the failure. */
@@ -126,9 +143,12 @@ export function maskLongValues(message: string, { strings }: Arguments, reach: n
 
 /** Whether a value has a word or a symbol that error messages are not written in. */
 function isDistinctive(value: string): boolean {
-  const words = value.match(WORDS_IN);
-  if (!words) return NOT_ASCII.test(value);
-  return words.some((word) => !isCommonWord(word) && !isConstant(word) && !isIdeographicComplaint(word));
+  WORDS_IN.lastIndex = 0;
+  let word = WORDS_IN.exec(value)?.[0];
+  if (word === undefined) return NOT_ASCII.test(value);
+  for (; word !== undefined; word = WORDS_IN.exec(value)?.[0])
+    if (!isCommonWord(word) && !isConstant(word) && !isIdeographicComplaint(word)) return true;
+  return false;
 }
 
 /** Whether a part of a line starts and ends with whole words. */

@@ -1,5 +1,6 @@
 import { memoize } from '../../cache.js';
 import { isPathOfField } from '../../read/field.js';
+import { Char, codeAt } from '../../text.js';
 import { MASK } from '../tokens/token.js';
 
 /** Where a JSON body, or Python's spelling of one, starts. */
@@ -76,30 +77,34 @@ export function flattenBodies(text: string, maxLeaves: number): string {
 /** Collects the strings and numbers of the body at `start`, and returns where it ends. */
 function readBody(text: string, start: number, leaves: Leaf[], maxLeaves: number): number {
   const open: { key: string; start: number; isList: boolean; isEcho: boolean }[] = [];
+  const { length } = text;
   let key = '';
   let list: Leaf | undefined;
   let at = start;
   do {
     // Indentation is most of a pretty body.
-    while (at < text.length - 1 && text.charCodeAt(at) <= 0x20) at++;
-    const char = text.charAt(at);
+    while (at < length - 1 && codeAt(text, at) <= Char.Space) at++;
+    const code = codeAt(text, at);
     let value = '';
-    if (char <= ' ' || char === ',' || char === ':') at++;
-    else if (char === '"' || char === "'") {
-      const end = endOfString(text, at);
+    if (code <= Char.Space || code === Char.Comma || code === Char.Colon) at++;
+    else if (code === Char.Quote || code === Char.Apostrophe) {
+      const end = endOfString(text, length, at);
       const content = text.slice(at + 1, end);
       at = end + 1;
-      if (text[at] === ':' || (text[at] === ' ' && text[at + 1] === ':')) [key, list] = [content, undefined];
-      else value = unescape(content);
-    } else if (char === '{' || char === '[') {
+      const colon = at < length && codeAt(text, at) === Char.Space ? at + 1 : at;
+      if (colon < length && codeAt(text, colon) === Char.Colon) {
+        key = content;
+        list = undefined;
+      } else value = unescape(content);
+    } else if (code === Char.OpenBrace || code === Char.OpenBracket) {
       open.push({
         key,
         start: at,
-        isList: char === '[',
+        isList: code === Char.OpenBracket,
         isEcho: open.at(-1)?.isEcho === true || (key !== '' && useOf(key) === 'echo'),
       });
       at++;
-    } else if (char === '}' || char === ']') {
+    } else if (code === Char.CloseBrace || code === Char.CloseBracket) {
       key = open.pop()?.key ?? '';
       list = undefined;
       at++;
@@ -107,7 +112,7 @@ function readBody(text: string, start: number, leaves: Leaf[], maxLeaves: number
       BARE_VALUE.lastIndex = at;
       const end = BARE_VALUE.test(text) ? BARE_VALUE.lastIndex : at + 1;
       // A number in a list is an index.
-      if (char <= '9' && open.at(-1)?.isList === false) value = text.slice(at, end);
+      if (code <= Char.Nine && open.at(-1)?.isList === false) value = text.slice(at, end);
       at = end;
     }
 
@@ -126,21 +131,21 @@ function readBody(text: string, start: number, leaves: Leaf[], maxLeaves: number
       if (holder.isList) list = leaf;
       if (leaves.push(leaf) === maxLeaves) break;
     }
-  } while (open.length > 0 && open.length < MAX_DEPTH && at < text.length);
+  } while (open.length > 0 && open.length < MAX_DEPTH && at < length);
   if (open.length === 0) return at;
   // Half a path would look like another field.
   if (list && list.use === 'field') leaves.pop();
   return text.length;
 }
 
-function endOfString(text: string, start: number): number {
-  const quote = text.charAt(start);
-  for (let at = text.indexOf(quote, start + 1); at >= 0; at = text.indexOf(quote, at + 1)) {
-    let escapes = 0;
-    while (text[at - 1 - escapes] === '\\') escapes++;
-    if (escapes % 2 === 0) return at;
+function endOfString(text: string, length: number, start: number): number {
+  const quote = codeAt(text, start);
+  for (let at = start + 1; at < length; at++) {
+    const code = codeAt(text, at);
+    if (code === quote) return at;
+    if (code === Char.Backslash) at++;
   }
-  return text.length;
+  return length;
 }
 
 function unescape(content: string): string {

@@ -1,4 +1,5 @@
 /* eslint-disable no-control-regex -- control characters and terminal colours are what it removes */
+import { Char, codeAt } from '../../text.js';
 import { MASK } from '../tokens/token.js';
 import { inPlural } from './counts.js';
 import { flattenBodies } from './json.js';
@@ -39,6 +40,7 @@ const FRAME_OR_SOURCE =
 const POINTER = /^[\s|~-]*\^[\s^~-]*(?:(?:error )?here)?$/;
 const MAX_EXCERPT_LINES = 4;
 const BLANKS = /[\0-\x20\x7f]{2,}|[\0-\x1f\x7f]/g;
+const UNTIDY = /[\0-\x1f\x7f|]| {2}/;
 
 /** Whether a message is one line with nothing to take out, as most are. */
 export function isPlainLine(message: string): boolean {
@@ -64,7 +66,7 @@ export function significantLines(message: string, maxLines: number): string[] {
 
 /** A line with single spaces, and without the character that separates the fields of a fingerprint. */
 export function tidy(line: string): string {
-  return line.replace(BLANKS, ' ').replaceAll('|', '¦').trim();
+  return (UNTIDY.test(line) ? line.replace(BLANKS, ' ').replaceAll('|', '¦') : line).trim();
 }
 
 function withoutNoise(message: string): string {
@@ -86,8 +88,14 @@ function withoutExcerpts(text: string, maxLines: number): string[] {
   const kept: string[] = [];
   let raisedIn: string | undefined;
   let belowText = false;
-  for (const line of text.split('\n', maxLines)) {
-    const indented = line.startsWith(' ') || line === '';
+  const mayBePython = text.includes('File "');
+  const hasTraceback = text.includes(TRACEBACK);
+  const hasPointer = text.includes('^');
+  for (let start = 0, lines = 0, { length } = text; start <= length && lines < maxLines; lines++) {
+    const end = text.indexOf('\n', start);
+    const line = text.slice(start, end < 0 ? length : end);
+    start = (end < 0 ? length : end) + 1;
+    const indented = mayBePython && (line === '' || codeAt(line, 0) === Char.Space);
     const frame = indented && PYTHON_FRAME.exec(line);
     const count = kept.length;
     if (frame) raisedIn = frame[1] ?? '';
@@ -97,9 +105,8 @@ function withoutExcerpts(text: string, maxLines: number): string[] {
       kept.push(line);
       if (raisedIn) kept.push(`(in ${raisedIn})`);
       raisedIn = undefined;
-    } else if (line.length >= TRACEBACK.length && line.includes(TRACEBACK))
-      kept.push(line.replace(TRACEBACK, '') || 'Traceback:');
-    else if (line.includes('^') && POINTER.test(line)) {
+    } else if (hasTraceback && line.includes(TRACEBACK)) kept.push(line.replace(TRACEBACK, '') || 'Traceback:');
+    else if (hasPointer && line.includes('^') && POINTER.test(line)) {
       if (belowText) dropExcerpt(kept);
     } else if (!FRAME_OR_SOURCE.test(line)) kept.push(line);
     belowText = kept.length > count;

@@ -1,3 +1,4 @@
+import { codeAt } from '../../text.js';
 import { Gap, Has } from './token.js';
 
 /** Sets of Latin-1 characters and what each is. Later rows win. */
@@ -43,10 +44,13 @@ export function fillTables(): void {
 }
 
 function tabulate(): void {
-  for (let code = 0; code < 256; code++) {
-    const holds = ([chars]: Rows[number]) => chars.test(String.fromCharCode(code));
-    KINDS[code] = KIND_ROWS.findLast(holds)?.[1] ?? 0;
-    GAPS[code] = GAP_ROWS.findLast(holds)?.[1] ?? 0;
+  const latin1 = String.fromCharCode(...KINDS.keys());
+  for (const [table, rows] of [
+    [KINDS, KIND_ROWS],
+    [GAPS, GAP_ROWS],
+  ] as const) {
+    for (const [chars, value] of rows)
+      for (const char of latin1.match(new RegExp(chars, 'gs')) ?? []) table[char.charCodeAt(0)] = value;
   }
   tabulated = true;
 }
@@ -57,12 +61,12 @@ export function kindOf(code: number): number {
 }
 
 export function kindAt(text: string, index: number): number {
-  return index < text.length ? kindOf(text.charCodeAt(index)) : 0;
+  return index < text.length ? kindOf(codeAt(text, index)) : 0;
 }
 
 /** The `Gap` bit of a character that stands between tokens. */
 export function gapAt(text: string, index: number): number {
-  const code = text.charCodeAt(index);
+  const code = codeAt(text, index);
   return code < 256 ? (GAPS[code] ?? 0) : (WIDE_GAPS[text.charAt(index)] ?? Gap.Other);
 }
 

@@ -1,5 +1,6 @@
 // These lists tell a sentence from a value where the roles of `words.ts` are not enough. They are kept apart from those
 // roles so that they change no other verdict.
+import { codeAt } from '../../text.js';
 import { Role } from './roles.js';
 import { rolesOfWord } from './vocabulary.js';
 
@@ -68,7 +69,10 @@ export const COMMON_WORDS = `abandon able about above absent absolute accept acc
 /** Endings, and what the base form has in their place. */
 const INFLECTIONS = 's: es: ies:y ed: ed:e ied:y ing: ing:e ly: ion: ion:e ation: ation:e ment: able: able:e'
   .split(' ')
-  .map((row) => row.split(':') as [string, string]);
+  .map((row) => {
+    const [ending = '', base = ''] = row.split(':');
+    return { ending, base, last: codeAt(ending, ending.length - 1) };
+  });
 const DOUBLED = /(.)\1(?:ed|ing)$/;
 
 let faults: ReadonlySet<string> | undefined;
@@ -84,9 +88,9 @@ export function isFaultWord(word: string): boolean {
 export function isCommonWord(word: string): boolean {
   const lower = word.toLowerCase();
   if (isListed(lower)) return true;
-  const last = lower.charCodeAt(lower.length - 1);
-  for (const [ending, base] of INFLECTIONS) {
-    if (ending.charCodeAt(ending.length - 1) !== last || !lower.endsWith(ending)) continue;
+  const final = lower === '' ? 0 : codeAt(lower, lower.length - 1);
+  for (const { ending, base, last } of INFLECTIONS) {
+    if (last !== final || !lower.endsWith(ending)) continue;
     if (isListed(lower.slice(0, -ending.length) + base)) return true;
   }
   return DOUBLED.test(lower) && isListed(lower.replace(DOUBLED, '$1'));

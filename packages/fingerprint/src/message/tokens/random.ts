@@ -1,3 +1,6 @@
+import { codeAt } from '../../text.js';
+import { MASK } from './token.js';
+
 /**
  * The surprise, in bits as one hex digit, of each letter after another in English words and identifiers. Rows are the
  * first letter and columns the second; both start with the edge of a word, then run from a to z.
@@ -30,7 +33,8 @@ const BITS = [
   '2584837b73bb97773b982bbbb6b',
   '18679578a5cc55453c946897cc9',
   '437991899399599489999998989',
-];
+].join('');
+const ROW_LENGTH = 27;
 
 /** The surprise of a letter drawn at random from one case. */
 const RANDOM_BITS = 4.7;
@@ -46,6 +50,30 @@ const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const MIXED = /[a-z][A-Z]|[A-Z]{2}[a-z]/;
 const CODE = /^(?:E[A-Z]+$|[A-Z]+_[A-Z_]+$)|(?:Error|Exception)$/;
 
+/** Masks ids that hold no digit. The test is slow, so it runs once for a masked text and not for each occurrence. */
+export function withoutRandomIds(text: string): string {
+  let out = '';
+  let copied = 0;
+  let start = 0;
+  let isPlain = true;
+  for (let at = 0, { length } = text; at <= length; at++) {
+    const code = at < length ? codeAt(text, at) : 0;
+    if (code >= 0x61 && code <= 0x7a) continue;
+    if (code >= 0x41 && code <= 0x5a) isPlain &&= at === start;
+    else if ((code >= 0x30 && code <= 0x39) || code === 0x5f || code === 0x2d) isPlain = false;
+    else {
+      // Most words are small letters after at most one capital, and can be weighed where they stand.
+      if (at - start >= MIN_LENGTH && (isPlain ? isUnlikely(text, start, at) : isRandom(text.slice(start, at)))) {
+        out += text.slice(copied, start) + MASK;
+        copied = at;
+      }
+      start = at + 1;
+      isPlain = true;
+    }
+  }
+  return copied === 0 ? text : out + text.slice(copied);
+}
+
 /** Whether letters were drawn at random, as in an id that happens to hold no digit. */
 export function isRandom(word: string): boolean {
   if (word.length < MIN_LENGTH) return false;
@@ -57,8 +85,8 @@ export function isRandom(word: string): boolean {
   return runs.reduce((sum, run) => sum + (MIXED.test(run) ? excessBits(run) : 0), 0) > MARGIN_MIXED;
 }
 
-function isUnlikely(run: string): boolean {
-  return wordBits(run) - run.length * RANDOM_BITS > MARGIN_ONE_CASE;
+function isUnlikely(text: string, start = 0, end = text.length): boolean {
+  return wordBits(text, start, end) - (end - start) * RANDOM_BITS > MARGIN_ONE_CASE;
 }
 
 /** How many more bits a run takes as camel case than as random letters of either case. */
@@ -71,12 +99,12 @@ function excessBits(run: string): number {
   return bits;
 }
 
-function wordBits(word: string): number {
+function wordBits(text: string, start = 0, end = text.length): number {
   let bits = 0;
   let previous = 0;
-  for (let i = 0; i <= word.length; i++) {
-    const letter = i < word.length ? word.charCodeAt(i) & 31 : 0;
-    const digit = BITS[previous]?.charCodeAt(letter) ?? 0;
+  for (let i = start; i <= end; i++) {
+    const letter = i < end ? codeAt(text, i) & 31 : 0;
+    const digit = codeAt(BITS, previous * ROW_LENGTH + letter);
     bits += digit > 0x60 ? digit - 0x57 : digit - 0x30;
     previous = letter;
   }

@@ -1,4 +1,5 @@
 import { memoize } from '../../cache.js';
+import { codeAt } from '../../text.js';
 import { isRandom } from './random.js';
 
 const MAX_NAME_LENGTH = 100;
@@ -21,7 +22,6 @@ const NUMBERED = /\d{4}|\d\D+\d/;
 const TERM =
   /^(?:(?:sha|md|utf|u?int|float|base|ipv|http|tls|[hre]s|aes|oauth)-?(?:[1-68]|16|32|64|128|256|384|512)|s3|ec2|x509|2fa|(?:application|text|image|audio|video)\/[a-z+-]+)$/i;
 const ERROR_CLASS = /^[\w.]{1,60}(?:error|exception)$/i;
-const ERROR_ENDING = /(?:ror|ion)$/i;
 const SUFFIX = /^[A-Za-z][a-z]{2,}(?:[a-z]ed|[ai]ble)$/;
 /** Endings that names of things have too: `staging`, `production`. */
 const WEAK_SUFFIX = /^[A-Za-z][a-z]{2,}(?:ing|[a-z]ly|[st]ion|ment|ity|ive|ous|ure|ness|[ae]nce)$/;
@@ -50,7 +50,8 @@ export function isFileOrHost(word: string): boolean {
 
 /** Whether a word that holds a digit or slash is a fixed term all the same: `sha256`, `text/html`. */
 export function isTerm(word: string): boolean {
-  return TERM.test(word) || (ERROR_ENDING.test(word) && ERROR_CLASS.test(word));
+  const last = String.fromCharCode(codeAt(word, word.length - 1) | 0x20);
+  return TERM.test(word) || ((last === 'r' || last === 'n') && ERROR_CLASS.test(word));
 }
 
 /** Whether a word is spelled like an ordinary English one, or like a constant: `expired`, `ECONNRESET`. */

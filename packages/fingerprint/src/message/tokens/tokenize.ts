@@ -1,3 +1,4 @@
+import { Char, codeAt } from '../../text.js';
 import { fillTables, gapAt, kindAt, kindOf } from './characters.js';
 import { Role } from './roles.js';
 import { isFileOrHost } from './spelling.js';
@@ -13,35 +14,31 @@ const FOLDER = /^(?:[/\\~.]|[A-Za-z]:).*[/\\][^/\\.]*$/;
 const REQUEST_LINE = /^.(?:GET|POST|PUT|PATCH|DELETE|HEAD) [/<]/;
 const SAID_OF_QUOTE = /^ (?:is|does|was|not) /;
 
-const CLOSING_QUOTES: Readonly<Record<string, string>> = {
-  '"': '"',
-  "'": "'",
-  '`': '`',
-  '“': '”',
-  '‘': '’',
-  '„': '“',
-  '«': '»',
-  '「': '」',
-  '『': '』',
-};
+const CLOSING_QUOTES: ReadonlyMap<number, string> = new Map(
+  `"" '' \`\` “” ‘’ „“ «» 「」 『』`.split(' ').map((pair) => [codeAt(pair, 0), pair.charAt(1)]),
+);
 
 /** Splits one line into at most `limit` tokens, in one pass. */
 export function tokenize(text: string, limit: number): Token[] {
   fillTables();
+  const { length } = text;
   const tokens: Token[] = [];
   let previous: Token | undefined;
   let unclosed = '';
   let gap = 0;
-  for (let at = 0; at < text.length && tokens.length < limit;) {
-    const code = text.charCodeAt(at);
+  for (let at = 0; at < length && tokens.length < limit;) {
+    const code = codeAt(text, at);
     let token: Token | undefined;
-    if (code === 0x20) {
+    if (code === Char.Space) {
       gap |= Gap.Space;
       at++;
       continue;
     }
-    if ((code >= 0x61 && code <= 0x7a) || startsWord(text, at)) token = readWord(text, at, gap);
-    else if (code === 0x3c && text.startsWith(MASK, at))
+    const kind = kindOf(code);
+    if (kind === Has.Ideograph) token = readIdeographs(text, at, gap);
+    else if (kind === Has.Colon ? kindAt(text, at + 1) === Has.Colon : kind !== 0)
+      token = readWord(text, length, at, gap);
+    else if (code === Char.Less && text.startsWith(MASK, at))
       token = { start: at, end: at + 3, has: Has.Mask, roles: 0, gap };
     else if (gapAt(text, at) === Gap.Other && opensQuote(text, at) && !unclosed.includes(text.charAt(at))) {
       const end = endOfQuote(text, at);
@@ -60,39 +57,21 @@ export function tokenize(text: string, limit: number): Token[] {
   return tokens;
 }
 
-function startsWord(text: string, at: number): boolean {
-  const kind = kindAt(text, at);
-  if (kind === Has.Colon) return kindAt(text, at + 1) === Has.Colon;
-  return kind !== 0;
-}
-
-function readWord(text: string, start: number, gap: number): Token {
-  if (kindAt(text, start) === Has.Ideograph) return readIdeographs(text, start, gap);
+function readWord(text: string, length: number, start: number, gap: number): Token {
   let has = 0;
   let last = 0;
   let hash = EMPTY_HASH;
   let end = start;
-  for (; end < text.length; end++) {
-    const code = text.charCodeAt(end);
-    // Most characters are these, and need no table.
-    if (code >= 0x61 && code <= 0x7a) {
-      hash = extendHash(hash, code);
-      has |= last = Has.Lower;
-      continue;
-    }
-    if (code === 0x20) break;
-    // A token with a digit has no roles, and so needs no hash.
-    if (code >= 0x30 && code <= 0x39) {
-      has |= last = Has.Digit;
-      continue;
-    }
+  for (; end < length; end++) {
+    const code = codeAt(text, end);
     const kind = kindOf(code);
-    if (kind !== Has.Lower) {
-      if (!(kind & (Has.Upper | Has.Digit)) && end > start && !continuesWord(text, start, end, has, hash)) break;
-      if (kind === Has.Upper && end > start) has |= Has.Hump;
-      if (kind === Has.Upper && last === Has.Lower) hash = EMPTY_HASH;
-    }
-    hash = kind & SEPARATOR ? EMPTY_HASH : extendHash(hash, code);
+    // One branch for both, since the processor cannot guess which comes next in an id.
+    if (kind & (Has.Lower | Has.Digit)) hash = extendHash(hash, code);
+    else if (kind === Has.Upper) {
+      if (end > start) has |= Has.Hump;
+      hash = extendHash(last === Has.Lower ? EMPTY_HASH : hash, code);
+    } else if (code === Char.Space || (end > start && !continuesWord(text, start, end, has, hash))) break;
+    else hash = kind & SEPARATOR ? EMPTY_HASH : extendHash(hash, code);
     has |= kind;
     last = kind;
   }
@@ -101,30 +80,30 @@ function readWord(text: string, start: number, gap: number): Token {
 
 /** Whether a character that is no letter or digit belongs to the word before it. */
 function continuesWord(text: string, start: number, at: number, has: number, hash: number): boolean {
-  const char = text[at];
+  const code = codeAt(text, at);
   const following = kindAt(text, at + 1);
-  switch (char) {
-    case '.':
+  switch (code) {
+    case Char.Dot:
       return (following & ~Has.Ideograph) !== 0;
-    case ':':
+    case Char.Colon:
       // `host:port` is one token, `status:404` is two.
       if (!(following & ~Has.Ideograph)) return false;
       return (has & VALUE_LIKE) !== 0 || following === Has.Slash || !(rolesOf(hash) & LABEL);
-    case "'":
+    case Char.Apostrophe:
       // `O'Brien`.
       if (has === Has.Upper && at - start === 1 && following === Has.Upper) return kindAt(text, at + 2) === Has.Lower;
       return has === (has & (LETTER | Has.Hump)) && following === Has.Lower && at - start > 1;
-    case '=':
+    case Char.Equals:
       // A query string, or the padding of base64.
       return (
         (has & Has.Slash) !== 0 ||
         (at - start >= PADDED_LENGTH && (has & Has.Hump) !== 0 && /^=?(?:[ ,.)]|$)/.test(text.slice(at + 1, at + 3)))
       );
-    case '?':
-    case '&':
+    case Char.Question:
+    case Char.Ampersand:
       return (has & Has.Slash) !== 0 && following !== 0;
     default:
-      return kindAt(text, at) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindAt(text, at) !== 0;
+      return kindOf(code) === Has.Ideograph ? (has & Has.Slash) !== 0 : kindOf(code) !== 0;
   }
 }
 
@@ -157,7 +136,7 @@ function joinPath(text: string, tokens: Token[], last: Token): Token {
 }
 
 function opensQuote(text: string, at: number): boolean {
-  if (!(text.charAt(at) in CLOSING_QUOTES)) return false;
+  if (!CLOSING_QUOTES.has(codeAt(text, at))) return false;
   // After a letter it is an apostrophe, unless the letter is the prefix of Python's b'…'.
   return (
     at === 0 ||
@@ -167,7 +146,7 @@ function opensQuote(text: string, at: number): boolean {
 }
 
 function endOfQuote(text: string, start: number): number {
-  const quote = CLOSING_QUOTES[text.charAt(start)] ?? '';
+  const quote = CLOSING_QUOTES.get(codeAt(text, start)) ?? '';
   for (let at = text.indexOf(quote, start + 1); at >= 0; at = text.indexOf(quote, at + 1)) {
     if (text[at - 1] !== '\\' && !(kindAt(text, at + 1) & (LETTER | Has.Digit))) return at + 1;
   }

@@ -1,3 +1,4 @@
+import { codeAt } from '../../text.js';
 import { Role } from './roles.js';
 import { WORDS } from './words.js';
 
@@ -27,7 +28,7 @@ export function rolesOfWord(word: string): number {
 
 function hashOf(word: string): number {
   let hash = EMPTY_HASH;
-  for (let i = 0; i < word.length; i++) hash = extendHash(hash, word.charCodeAt(i));
+  for (let i = 0, { length } = word; i < length; i++) hash = extendHash(hash, codeAt(word, i));
   return hash;
 }
 
@@ -44,7 +45,8 @@ function indexWords(): Int32Array {
     for (const word of role === Role.Counted ? words.concat(words.map(pluralOf)) : words) {
       const hash = hashOf(word);
       const slot = slotOf(index, hash);
-      index.set([hash, (index[slot + 1] ?? 0) | role | (role & ALSO_NAMES ? 0 : Role.Prose)], slot);
+      index[slot] = hash;
+      index[slot + 1] = (index[slot + 1] ?? 0) | role | (role & ALSO_NAMES ? 0 : Role.Prose);
     }
   }
   return index;
