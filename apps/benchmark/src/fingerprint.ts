@@ -4,39 +4,42 @@ import { loadGroups } from '../../../packages/fingerprint/test/failures/load.js'
 import { cpuMicros, printTable } from './measure.js';
 
 const FAILURES = new URL('../../../packages/fingerprint/test/failures/', import.meta.url);
-/** Many short rounds, so that some run undisturbed on a busy machine. Each has more calls than a cache has entries. */
-const ROUNDS = 100;
+/** The cases take turns in sweeps of a few rounds, so that a busy spell cannot cover all the rounds of one. */
+const SWEEPS = 25;
+const ROUNDS_PER_SWEEP = 8;
 const CALLS_PER_ROUND = 1500;
+/** A round is timed in laps, each short enough to run now and then without the process being interrupted. */
+const CALLS_PER_LAP = 100;
 const HOSTILE_CALLS = 2000;
 const WARM_UP_CALLS = 300;
 const TOOL = 'search';
 
+interface Case {
+  readonly name: string;
+  /** The failure and the arguments of a call. Calls are numbered across all rounds. */
+  readonly create: (call: number) => { value: unknown; args?: unknown };
+}
+
 /** Prints the cost of a fingerprint beside that of a bare SHA-256, and its p99 on hostile input. */
 export function benchFingerprint(): void {
   const groups = ['call-sites', 'same-site'].flatMap((file) => loadGroups(new URL(`${file}.jsonl`, FAILURES)));
-  const recorded = groups.flatMap(({ values }) => values);
-  const recordedArguments = groups.flatMap(({ values }) => values.map((value) => argumentsOf(value, values)));
-  const calls = Array.from({ length: CALLS_PER_ROUND }, (_, i) => i);
+  const recorded = groups.flatMap(({ values }) => values.map((value) => ({ value, args: argumentsOf(value, values) })));
+  const replay = (call: number) => recorded[(call % CALLS_PER_ROUND) % recorded.length] ?? { value: undefined };
 
   printTable([
     ['Fingerprints', 'µs', 'sha256 µs', 'ratio'],
-    compare(
-      'recorded failures',
-      calls.map((i) => recorded[i % recorded.length]),
-    ),
-    compare(
-      'recorded failures, with arguments',
-      calls.map((i) => recorded[i % recorded.length]),
-      calls.map((i) => recordedArguments[i % recorded.length]),
-    ),
-    compare(
-      'a short text, new id each time',
-      calls.map((i) => toolError(`User ${i} not found`)),
-    ),
-    compare(
-      'a short text, never seen before',
-      calls.map((i) => toolError(`Cannot ${newWord(i)} item ${i}`)),
-    ),
+    ...compare([
+      { name: 'recorded failures', create: (call) => ({ value: replay(call).value }) },
+      { name: 'recorded failures, with arguments', create: replay },
+      {
+        name: 'a short text, new id each time',
+        create: (call) => ({ value: toolError(flat(`User ${call} not found`)) }),
+      },
+      {
+        name: 'a short text, never seen before',
+        create: (call) => ({ value: toolError(flat(`Cannot ${newWord(call)} item ${call % CALLS_PER_ROUND}`)) }),
+      },
+    ]),
   ]);
   printTable([
     ['Hostile input', 'p50 µs', 'p99 µs'],
@@ -53,31 +56,38 @@ function argumentsOf(value: unknown, occurrences: readonly unknown[]): unknown {
   return JSON.parse(JSON.stringify({ target, query: 'quarterly report', limit: 20 }));
 }
 
-function compare(name: string, values: readonly unknown[], args: readonly unknown[] = []): string[] {
-  const calls = values.map((value, i) => ({ value, context: { toolName: TOOL, arguments: args[i] } }));
-  const texts = values.map((value, i) =>
-    i < args.length ? flat(textOf(value) + JSON.stringify(args[i])) : textOf(value),
-  );
-  let ours = Infinity;
-  let bare = Infinity;
-  // The best of interleaved rounds, so that a busy machine slows both alike.
-  for (let round = 0; round < ROUNDS; round++) {
-    ours = Math.min(
-      ours,
-      cpuPerCall(calls, ({ value, context }) => computeFingerprint(value, context)),
-    );
-    bare = Math.min(
-      bare,
-      cpuPerCall(texts, (text) => createHash('sha256').update(text).digest('hex')),
-    );
+/** The CPU time of each case, and of hashing the same input. */
+function compare(cases: readonly Case[]): string[][] {
+  const runs = cases.map((item) => ({ ...item, ours: [] as number[], bare: [] as number[] }));
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const { create, ours, bare } of runs) {
+      for (let round = 0; round < ROUNDS_PER_SWEEP; round++) {
+        const first = (sweep * ROUNDS_PER_SWEEP + round) * CALLS_PER_ROUND;
+        const inputs = Array.from({ length: CALLS_PER_ROUND }, (_, i) => create(first + i));
+        const calls = inputs.map(({ value, args }) => ({ value, context: { toolName: TOOL, arguments: args } }));
+        const texts = inputs.map(({ value, args }) =>
+          args ? flat(textOf(value) + JSON.stringify(args)) : textOf(value),
+        );
+        timeLaps(ours, calls, ({ value, context }) => computeFingerprint(value, context));
+        timeLaps(bare, texts, (text) => createHash('sha256').update(text).digest('hex'));
+      }
+    }
   }
-  return [name, ours.toFixed(2), bare.toFixed(2), `${(ours / bare).toFixed(1)}×`];
+  const perCall = (laps: readonly number[]) => laps.reduce((sum, lap) => sum + lap) / CALLS_PER_ROUND;
+  return runs.map((run) => {
+    const [ours, bare] = [perCall(run.ours), perCall(run.bare)];
+    return [run.name, ours.toFixed(2), bare.toFixed(2), `${(ours / bare).toFixed(2)}×`];
+  });
 }
 
-function cpuPerCall<T>(inputs: readonly T[], call: (input: T) => unknown): number {
-  const start = cpuMicros();
-  for (const input of inputs) call(input);
-  return (cpuMicros() - start) / inputs.length;
+/** Runs one round, and keeps the best time so far of each of its laps. */
+function timeLaps<T>(best: number[], inputs: readonly T[], call: (input: T) => unknown): void {
+  for (let lap = 0; lap * CALLS_PER_LAP < inputs.length; lap++) {
+    const part = inputs.slice(lap * CALLS_PER_LAP, (lap + 1) * CALLS_PER_LAP);
+    const start = cpuMicros();
+    for (const input of part) call(input);
+    best[lap] = Math.min(best[lap] ?? Infinity, cpuMicros() - start);
+  }
 }
 
 /** Each starts with a new word where it can, so that nothing is remembered from the call before. */
