@@ -123,9 +123,9 @@ function hostileInputs(): [name: string, create: (call: number) => unknown, args
 function percentiles(create: (call: number) => unknown, args: unknown): string[] {
   const times = Array.from({ length: WARM_UP_CALLS + HOSTILE_CALLS }, (_, call) => {
     const value = create(call);
-    const start = performance.now();
+    const start = cpuMicros();
     computeFingerprint(value, { toolName: TOOL, arguments: args });
-    return (performance.now() - start) * 1000;
+    return cpuMicros() - start;
   });
   const sorted = times.slice(WARM_UP_CALLS).sort((a, b) => a - b);
   return [0.5, 0.99].map((share) => (sorted[Math.floor(sorted.length * share)] ?? NaN).toFixed(0));
