@@ -20,6 +20,8 @@ export const Char = {
 
 /** V8 copies a shorter slice by itself. */
 const MIN_SLICE_LENGTH = 13;
+// eslint-disable-next-line @typescript-eslint/unbound-method -- it is only used with `call`
+const { charCodeAt } = String.prototype;
 
 /**
  * `text.charCodeAt(index)` for loops. V8 stores strings in many forms, and once a line of code has met five of them it
@@ -27,7 +29,7 @@ const MIN_SLICE_LENGTH = 13;
  * The index must be inside the text: one that is not would slow down every caller.
  */
 export function codeAt(text: string, index: number): number {
-  return String.prototype.charCodeAt.call(text, index);
+  return charCodeAt.call(text, index);
 }
 
 /** In V8, a slice keeps the whole text that it was cut from in memory. This copy does not. */

@@ -2,7 +2,6 @@ import { memoize } from '../cache.js';
 import { isCommonWord, isFaultWord } from '../message/tokens/english.js';
 
 const MAX_LENGTH = 64;
-const ERROR_BASES = new Set(['Error', 'DOMException']);
 const IDENTIFIER = /^[\p{L}_$][\p{L}\d_$]*$/u;
 const ERROR_CLASS = /^(?:[A-Z][A-Za-z\d]*)?(?:Error|Exception)$/;
 const BUNDLER_MARKS = /^_+|\$\d+$|(?<=Error|Exception)\d$/g;
@@ -18,7 +17,7 @@ const constructorNames = new WeakMap<object, string>();
 /** The class of a thrown object. It is exported with telemetry by default, so it must never be somebody's data. */
 export function classOf(value: Readonly<Record<string, unknown>>): string {
   const own = constructorName(value.constructor);
-  const isBase = ERROR_BASES.has(own);
+  const isBase = own === 'Error' || own === 'DOMException';
   // A name of three characters or fewer is a minifier's, and changes with each build.
   if (own.length > 3 && !isBase && own !== 'Object') return own;
   if (isBase || Object.prototype.toString.call(value) === '[object Error]') return nameOfError(value);
