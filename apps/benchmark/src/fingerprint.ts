@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { computeFingerprint } from '@x/fingerprint';
 import { loadGroups } from '../../../packages/fingerprint/test/failures/load.js';
@@ -12,6 +13,9 @@ const CALLS_PER_ROUND = 1500;
 const CALLS_PER_LAP = 100;
 const HOSTILE_CALLS = 2000;
 const WARM_UP_CALLS = 300;
+/** What V8 compiles on another thread depends on timing, and the speed of the result varies by a tenth. */
+const STEADY_COMPILER = '--no-concurrent-recompilation';
+const TITLE = 'Fingerprints';
 const TOOL = 'search';
 
 interface Case {
@@ -22,12 +26,22 @@ interface Case {
 
 /** Prints the cost of a fingerprint beside that of a bare SHA-256, and its p99 on hostile input. */
 export function benchFingerprint(): void {
+  if (process.execArgv.includes(STEADY_COMPILER)) {
+    measure();
+    return;
+  }
+  const args = [STEADY_COMPILER, ...process.argv.slice(1, 2), 'fingerprint'];
+  const output = execFileSync(process.execPath, args, { encoding: 'utf8' });
+  process.stdout.write(output.slice(output.indexOf(TITLE)));
+}
+
+function measure(): void {
   const groups = ['call-sites', 'same-site'].flatMap((file) => loadGroups(new URL(`${file}.jsonl`, FAILURES)));
   const recorded = groups.flatMap(({ values }) => values.map((value) => ({ value, args: argumentsOf(value, values) })));
   const replay = (call: number) => recorded[(call % CALLS_PER_ROUND) % recorded.length] ?? { value: undefined };
 
   printTable([
-    ['Fingerprints', 'µs', 'sha256 µs', 'ratio'],
+    [TITLE, 'µs', 'sha256 µs', 'ratio'],
     ...compare([
       { name: 'recorded failures', create: (call) => ({ value: replay(call).value }) },
       { name: 'recorded failures, with arguments', create: replay },
