@@ -6,7 +6,7 @@ import { MAX_DEPTH, MAX_NODES } from './json-digest.js';
 const LONG_TEXT = 2048;
 const SAMPLED_NODES = 300;
 /** These set the kinds of value apart. A text starts with its length, which is never negative. */
-const [INTEGER, LITERAL, ARRAY, OBJECT] = [-1, -2, -3, -4];
+const [NUMBER, LITERAL, ARRAY, OBJECT] = [-1, -2, -3, -4];
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
@@ -36,9 +36,17 @@ function mixText(seed: number, given: string, { sampled }: Walk): number {
   return hash;
 }
 
+const bits = new DataView(new ArrayBuffer(8));
+
+function mixNumber(seed: number, value: number): number {
+  // Adding zero turns -0, which JSON writes as 0, into 0.
+  bits.setFloat64(0, value + 0);
+  return mix(mix(mix(seed, NUMBER), bits.getInt32(0)), bits.getInt32(4));
+}
+
 function mixValue(seed: number, value: unknown, depth: number, walk: Walk): number {
   if (typeof value === 'string') return mixText(seed, value, walk);
-  if (typeof value === 'number' && (value | 0) === value) return mix(mix(seed, INTEGER), value);
+  if (typeof value === 'number') return mixNumber(seed, value);
   if (typeof value !== 'object' || value === null) return mixText(mix(seed, LITERAL), String(value), walk);
   if (depth > MAX_DEPTH) return seed;
   if (Array.isArray(value)) {
