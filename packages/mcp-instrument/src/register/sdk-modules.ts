@@ -1,4 +1,4 @@
-import modules, { createRequire, register, type LoadFnOutput } from 'node:module';
+import modules, { createRequire, type LoadFnOutput } from 'node:module';
 import { ON_LOAD, withHandOver } from './hand-over.js';
 
 /** The exports of an SDK module that matter here. */
@@ -38,7 +38,8 @@ function hookInThread(callback: (exports: SdkModule) => void): void {
     return exports;
   });
   const before = [process.stdout, process.stderr].map((stream) => ({ stream, listeners: stream.listeners('error') }));
-  register('./register-loader.mjs', import.meta.url);
+  // Deno has no such thread, and so no `register`.
+  (modules as Partial<typeof modules>).register?.('./register-loader.mjs', import.meta.url);
   // Node pipes the thread's output into these. The pipe's listener would turn an error that `console` ignores into a crash.
   for (const { stream, listeners } of before) {
     for (const added of stream.listeners('error'))
