@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 
 const here = (path) => join(import.meta.dirname, path);
@@ -11,13 +11,16 @@ const INLINED = {
   uplot: here('node_modules/uplot'),
 };
 
+/** Where two rules are equally specific, the later file wins. */
+const STYLES = ['base', 'charts', 'layout', 'tables', 'calls', 'attention', 'facts', 'changes'];
+
 /** Writes the styles as one file, and the licences of the inlined packages as another. */
 const assets = {
   name: 'assets',
   generateBundle() {
     const emit = (fileName, parts) => this.emitFile({ type: 'asset', fileName, source: parts.join('\n') });
-    const styles = readdirSync(here('src/styles')).map((file) => here(`src/styles/${file}`));
-    emit('page.css', [join(INLINED.uplot, 'dist/uPlot.min.css'), ...styles.sort()].map(read));
+    const styles = STYLES.map((name) => here(`src/styles/${name}.css`));
+    emit('page.css', [join(INLINED.uplot, 'dist/uPlot.min.css'), ...styles].map(read));
     emit(
       'LICENSES.txt',
       Object.entries(INLINED).map(([name, path]) => `# ${name}\n\n${read(join(path, 'LICENSE'))}`),
