@@ -70,6 +70,34 @@ describe('check', () => {
     });
   });
 
+  const nested = (depth, leaf) => (depth ? { type: 'object', properties: { a: nested(depth - 1, leaf) } } : leaf);
+  const unions = (leaf) => ({
+    type: 'object',
+    properties: {
+      a: {
+        allOf: [
+          leaf,
+          ...Array.from({ length: 24 }, (_, n) => ({ anyOf: [{ required: [`x${n}`] }, { required: [`y${n}`] }] })),
+        ],
+      },
+    },
+  });
+
+  test.each([
+    ['input', (leaf) => nested(70, leaf)],
+    ['output', unions],
+  ])('never passes a change in an %s schema that is too complex to compare', async (side, schema) => {
+    const tools = (type, description?) => [tool('a', { description, [`${side}Schema`]: schema({ type }) })];
+    const lenient = (...now) =>
+      project(lockOf(tools('string'))).check('--allow', 'non-breaking', ...lister({ pages: [now] }));
+    const [changed, described] = await Promise.all([lenient(...tools('object')), lenient(...tools('string', 'New.'))]);
+    expect([changed.code, described.code]).toEqual([1, 0]);
+    expect(changed.stdout).toContain(
+      `UNKNOWN   a  ${side}: changed, and the schema is too complex to tell whether that is breaking\n\n` +
+        '1 tool changed from mcp-tools.lock.json, 1 in a way that could not be judged.\nTo accept this',
+    );
+  });
+
   test('names the annotations that changed', async () => {
     const annotated = (readOnlyHint) => [tool('a', { annotations: { title: 'A', readOnlyHint } })];
     const { stdout } = await project(lockOf(annotated(true))).check(...lister({ pages: [annotated(false)] }));

@@ -1,9 +1,9 @@
-import { compareLocks } from '@x/mcp-instrument/internal';
+import { compareLocks, counted, joined } from '@x/mcp-instrument/internal';
 import { defineCommand, NAME, quoted, Stop } from '../command.js';
 import { DEFAULT_LOCK, PIN_FLAGS, PIN_USAGE, subjectOf } from '../pins/flags.js';
 import { requireLock, shown } from '../pins/lock-file.js';
 import { lookAt } from '../pins/look.js';
-import { changeLines, counted, invalidLines, print } from '../pins/wording.js';
+import { changeLines, invalidLines, print } from '../pins/wording.js';
 
 function allowsNonBreaking(allow: string | undefined): boolean {
   if (allow === undefined || /^non[-_ ]?breaking$/i.test(allow)) return allow !== undefined;
@@ -13,7 +13,7 @@ function allowsNonBreaking(allow: string | undefined): boolean {
 export default defineCommand(
   {
     usage: PIN_USAGE,
-    flags: { ...PIN_FLAGS, allow: { value: 'non-breaking', help: 'Exits with 0 unless a change is breaking.' } },
+    flags: { ...PIN_FLAGS, allow: { value: 'non-breaking', help: 'Exits with 0 if no change can be breaking.' } },
     words: 'command',
     examples: [
       `${NAME} check -- node server.js`,
@@ -28,11 +28,17 @@ export default defineCommand(
     const { lock, invalid } = await lookAt(subject);
     const drifts = compareLocks(pinned, lock);
     const breaking = drifts.filter((drift) => drift.breaking).length;
-    const refused = lenient ? breaking : drifts.length;
+    const unjudged = drifts.filter((drift) => !drift.breaking && drift.changes.some((it) => it.unjudged)).length;
+    const refused = lenient ? breaking + unjudged : drifts.length;
+    const howMany = joined(
+      ' and ',
+      (breaking > 0 || unjudged === 0) && `${breaking || 'none'} in a breaking way`,
+      unjudged > 0 && `${unjudged} in a way that could not be judged`,
+    );
 
     const verdict = [
       drifts.length > 0
-        ? `${counted(drifts.length, 'tool')} changed from ${shown(path)}, ${breaking || 'none'} in a breaking way.`
+        ? `${counted(drifts.length, 'tool')} changed from ${shown(path)}, ${howMany}.`
         : `Nothing changed from ${shown(path)}, which has ${counted(pinned.tools.size, 'tool')}.`,
     ];
     if (refused > 0) verdict.push(`To accept this, run ${NAME} pin on the same server, and review the file's diff.`);

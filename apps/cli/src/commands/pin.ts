@@ -1,9 +1,9 @@
-import { compareLocks, formatLock } from '@x/mcp-instrument/internal';
+import { compareLocks, counted, formatLock } from '@x/mcp-instrument/internal';
 import { defineCommand, NAME } from '../command.js';
 import { DEFAULT_LOCK, PIN_FLAGS, PIN_USAGE, subjectOf } from '../pins/flags.js';
 import { lockToReplace, shown, writeLock } from '../pins/lock-file.js';
 import { lookAt } from '../pins/look.js';
-import { changeLines, counted, invalidLines, print } from '../pins/wording.js';
+import { changeLines, invalidLines, print } from '../pins/wording.js';
 
 export default defineCommand(
   {

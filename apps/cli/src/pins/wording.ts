@@ -34,8 +34,6 @@ const BREAKING_INPUT_WORDS: Partial<typeof WORDS> = {
   required_changed: 'now required',
 };
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 const textOf = (value: unknown) => (value === undefined ? '(none)' : JSON.stringify(value));
 
 /** Both texts, from a little before the place where they part. */
@@ -56,27 +54,31 @@ function annotationWords(before: unknown, after: unknown): string {
   return escaped(`annotations now have ${keys.map((key) => `${key}: ${textOf(now[key])}`).join(', ')}`);
 }
 
-function wordsFor({ path, type, breaking }: Change, was: Definition, now: Definition): string {
+function wordsFor({ path, type, breaking, unjudged }: Change, was: Definition, now: Definition): string {
+  if (unjudged) return `${path}: changed, and the schema is too complex to tell whether that is breaking`;
   if (type === 'annotations_changed') return annotationWords(was?.annotations, now?.annotations);
   if (!path || path === 'description') return WORDS[type];
   const words = (breaking && path.startsWith('input') && BREAKING_INPUT_WORDS[type]) || WORDS[type];
   return `${escaped(path)}: ${words}`;
 }
 
+const LABELS = ['changed ', 'UNKNOWN ', 'BREAKING'] as const;
+const gravityOf = ({ breaking, unjudged }: Change) => (breaking ? 2 : unjudged ? 1 : 0);
+
 /** A line for each change, breaking ones first. A tool's new description or title is quoted below its line. */
 export function changeLines(drifts: readonly Drift[], pinned: Lock, present: Lock): string[] {
   const changes = drifts
-    .flatMap(({ tool, type, breaking, changes }) =>
+    .flatMap(({ tool, type, breaking, changes }): (Change & { tool: string })[] =>
       (changes.length > 0 ? changes : [{ type, breaking, path: '' }]).map((change) => ({ ...change, tool })),
     )
-    .sort((a, b) => Number(b.breaking) - Number(a.breaking) || Number(a.tool > b.tool) - Number(a.tool < b.tool));
+    .sort((a, b) => gravityOf(b) - gravityOf(a) || Number(a.tool > b.tool) - Number(a.tool < b.tool));
   const width = drifts.reduce((widest, { tool }) => Math.max(widest, escaped(tool, NAME_CHARS).length), 0);
   return changes.flatMap((change) => {
     const [was, now] = [pinned.tools.get(change.tool), present.tools.get(change.tool)];
     const name = escaped(change.tool, NAME_CHARS).padEnd(Math.min(width, NAME_CHARS));
     const quoted = change.path === 'description' ? ['title', 'description'] : [];
     return [
-      `${change.breaking ? 'BREAKING' : 'changed '}  ${name}  ${wordsFor(change, was, now)}`,
+      `${LABELS[gravityOf(change)]}  ${name}  ${wordsFor(change, was, now)}`,
       ...quoted.flatMap((member) => excerpts(member, was?.[member], now?.[member])),
     ];
   });

@@ -46,16 +46,16 @@ function schemaChanges(side: Side, before: SchemaShape | undefined, after: Schem
   if (was === is) return [];
   const changes =
     typeof before === 'object' && typeof after === 'object' ? compareSchemas(side, before, after) : undefined;
-  return changes ?? [changeAt(side, 'unknown', false, was, is)];
+  return changes ?? [{ ...changeAt(side, 'unknown', false, was, is), unjudged: true }];
 }
 
 /** Sums up a tool's changes. With none, there is no drift. */
 export function driftOf(before: Version, after: Version, all: readonly Change[]): Drift | undefined {
   if (all.length === 0) return undefined;
   const distinct = new Map<string, Omit<Change, 'id'>>();
-  for (const { path, type, breaking } of all) {
+  for (const { path, type, breaking, unjudged } of all) {
     const key = `${path} ${type}`;
-    if (!distinct.get(key)?.breaking) distinct.set(key, { path, type, breaking });
+    if (!distinct.get(key)?.breaking) distinct.set(key, { path, type, breaking, ...(unjudged && { unjudged }) });
   }
   const changes = [...distinct.values()].sort(
     (a, b) => Number(b.breaking) - Number(a.breaking) || Number(a.path > b.path) - Number(a.path < b.path),

@@ -19,6 +19,8 @@ export interface Change {
   readonly type: DriftType;
   /** A named field went, the input refuses a value that it took, or the output may hold one that it could not. */
   readonly breaking: boolean;
+  /** The schema is too complex to compare, so the change may be breaking although `breaking` is false. */
+  readonly unjudged?: true;
   /** The same for this change and its reverse, whatever else the tool holds. */
   readonly id: string;
 }
