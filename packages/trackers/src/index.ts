@@ -8,6 +8,7 @@ export {
   compareDefinitions,
   type Drift,
   definitionHash,
+  joinPages,
   trackDrift,
   viewOf,
   type DriftFinding,

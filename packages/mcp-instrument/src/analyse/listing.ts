@@ -1,5 +1,5 @@
-import { digest } from '@x/registry';
-import { definitionHash, viewOf, type ListingObservation } from '@x/trackers';
+import { createMemoryStore, digest, type Store } from '@x/registry';
+import { definitionHash, joinPages, viewOf, type ListingObservation } from '@x/trackers';
 import type { Config } from '../config.js';
 import type { JsonObject } from '../json.js';
 import type { Listing } from '../record.js';
@@ -38,31 +38,27 @@ export function listingOf(
 
 const MAX_JOURNALED_TOOLS = 2000;
 
-/** The pages that a session has been given so far, and the cursor that leads on. */
-const pagesSoFar = new WeakMap<object, { readonly cursor: unknown; readonly tools: readonly unknown[] }>();
+/** The listings that are half-way through. Like the journal, it is the whole process's, whichever server gave a page. */
+let pagesSoFar: Store | undefined;
 
-/** A listing as the record holds it. A later page comes with those before it. */
+/** A listing as the record holds it. The last page comes with those before it. */
 export function listingFacts(
   listing: ListingObservation,
   { options: { schemaDrift } }: Config,
   serverName: string | undefined,
 ): Listing | undefined {
-  const { viewer, cursor, nextCursor, session } = listing;
+  const { viewer, session } = listing;
   const scope = typeof schemaDrift === 'object' ? schemaDrift.scope : undefined;
   const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
   if (tenant === undefined) return undefined;
-  const before = pagesSoFar.get(session);
-  const isFirst = (cursor ?? undefined) === undefined;
-  const earlier = isFirst ? [] : before?.cursor === cursor ? before?.tools : undefined;
-  const listed = [...(earlier ?? []), ...listing.tools];
-  const fromStart = earlier !== undefined && listed.length <= MAX_JOURNALED_TOOLS;
-  const isLast = (nextCursor ?? undefined) === undefined;
-  if (fromStart && !isLast) pagesSoFar.set(session, { cursor: nextCursor, tools: listed });
-  else pagesSoFar.delete(session);
+  const view = digest(viewOf(viewer, tenant), serverName);
+  // A tool call may have switched tools on or off for this session, so its pages say nothing of the others'.
+  const joined = session.hasCalledTool ? undefined : joinPages((pagesSoFar ??= createMemoryStore()), listing, view);
+  const whole = Array.isArray(joined) && joined.length <= MAX_JOURNALED_TOOLS ? (joined as unknown[]) : undefined;
+  const listed = whole ?? listing.tools;
   const tools = listed.slice(0, MAX_JOURNALED_TOOLS).flatMap((definition) => {
     const hash = definitionHash(definition);
     return hash ? [{ hash, definition: definition as JsonObject }] : [];
   });
-  const complete = fromStart && isLast && !session.hasCalledTool;
-  return { view: digest(viewOf(viewer, tenant), serverName), era: viewer.era, complete, tools };
+  return { view, era: viewer.era, complete: whole !== undefined, tools };
 }

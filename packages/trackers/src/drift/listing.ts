@@ -1,6 +1,6 @@
 import { recent } from '@x/registry';
 import { isObject, isText, type JsonObject } from '../json.js';
-import { bareDrift, diffShapes, type Drift } from './diff.js';
+import { bareDrift, diffShapes, type Drift, type Version } from './diff.js';
 import { shapeOf, type ToolShape } from './shape.js';
 
 /** A longer name is no tool's or prompt's. */
@@ -55,6 +55,10 @@ const shapeIfNamed = (tool: unknown) => (isNamed(tool) ? rememberedShape(tool) :
 
 /** The hash that findings give for a definition, or `undefined` if it has no name. It is cheap for a recent one. */
 export const definitionHash = (tool: unknown): string | undefined => shapeIfNamed(tool)?.hash;
+
+/** A definition that was lately hashed, unless it was too large to keep. */
+export const recentDefinition = ({ name, hash }: Version): unknown =>
+  remembered.get(name)?.find(({ shape }) => shape.hash === hash)?.copy;
 
 /** What changed between two definitions of one tool, if anything. `undefined` stands for a tool that is not listed. */
 export function compareDefinitions(was: unknown, is: unknown): Drift | undefined {

@@ -3,6 +3,7 @@ import { isObject } from '../json.js';
 import type { ListingObservation, Namer, Viewer } from '../observation.js';
 import type { Found, Tracker } from '../tracker.js';
 import type { Drift } from './diff.js';
+import { isOnlyPage, pageOf } from './state/pages.js';
 import { trackDrift, type SeenListing, type SessionMemory } from './track.js';
 
 /** How tool listings are compared. */
@@ -39,19 +40,14 @@ interface Local {
 
 function seenListing(listing: ListingObservation, tenant: string, { started, sessions, listings }: Local): SeenListing {
   const { namespace, tools, viewer, session } = listing;
-  // Only a missing cursor marks the first or last page. An empty one is a cursor like any other.
-  const page = {
-    cursor: listing.cursor ?? undefined,
-    nextCursor: listing.nextCursor ?? undefined,
-    sessionId: viewer.sessionId,
-  };
+  const page = pageOf(listing);
   const memory = sessions.get(session) ?? {};
   sessions.set(session, memory);
   return {
     namespace,
     view: viewOf(viewer, tenant),
     tools,
-    complete: page.cursor === undefined && page.nextCursor === undefined,
+    complete: isOnlyPage(page),
     page,
     cohort: viewer.subject && { view: viewOf({ ...viewer, subject: undefined }, tenant), started },
     session: { hasCalledTool: session.hasCalledTool, isFirstInProcess: listings === 0, memory },

@@ -1,5 +1,6 @@
 // Puts the pages of a listing together. They are kept in the store, since each may reach a different process.
 import { digest } from '@x/registry';
+import type { ListingObservation } from '../../observation.js';
 import type { Baseline } from '../baseline.js';
 import type { Version } from '../diff.js';
 import { isTools, type Context } from './archive.js';
@@ -15,6 +16,15 @@ export interface Page {
   /** Sessions may be given the same cursors for different tools. */
   readonly sessionId?: string | undefined;
 }
+
+/** Only a missing cursor marks the first or last page. An empty one is a cursor like any other. */
+export const pageOf = ({ cursor, nextCursor, viewer }: ListingObservation): Page => ({
+  cursor: cursor ?? undefined,
+  nextCursor: nextCursor ?? undefined,
+  sessionId: viewer.sessionId,
+});
+
+export const isOnlyPage = ({ cursor, nextCursor }: Page): boolean => cursor === undefined && nextCursor === undefined;
 
 const MAX_TOOLS = 10_000;
 
