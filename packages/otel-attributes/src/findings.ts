@@ -60,8 +60,33 @@ const DEFINITION_PROBLEMS: Readonly<Record<string, string>> = {
   output_not_object: 'its outputSchema lacks type: "object"',
 };
 
+interface CrashFacts {
+  readonly exitCode: number;
+  readonly errorClass: string | undefined;
+  readonly mayNotHaveRun: boolean;
+}
+
+/** The exit codes that shells and `run` give for a command that never ran. */
+const NOT_STARTED: Partial<Record<number, string>> = {
+  126: "The server's command could not be run",
+  127: "The server's command was not found",
+};
+
+function howItEnded({ exitCode, errorClass, mayNotHaveRun }: CrashFacts): string {
+  const cause = errorClass === undefined ? '' : ` on an uncaught ${errorClass},`;
+  return (mayNotHaveRun ? NOT_STARTED[exitCode] : undefined) ?? `The server crashed${cause} with exit code ${exitCode}`;
+}
+
 /** One row for each kind of finding. */
 export const FINDINGS = {
+  // The process's own event tells of a crash, so this row has only what the journal and the console need.
+  crash: {
+    event: EVENT_NAMES.SERVER_FAILED,
+    advice: "Look at the server's stderr, which its client may keep in a log.",
+    urgent: true,
+    sentence: howItEnded,
+  },
+
   strayOutput: {
     event: EVENT_NAMES.STRAY_OUTPUT,
     attributes: { lines: A.STRAY_LINES, bytes: A.STRAY_BYTES },

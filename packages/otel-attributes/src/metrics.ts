@@ -35,9 +35,11 @@ export const HISTOGRAMS = {
 /** The bucket boundaries that the OTel MCP conventions give for all four histograms. */
 export const DURATION_BUCKETS: readonly number[] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
 
-const FINDING_COUNTERS = Object.fromEntries(Object.values(FINDINGS).map(({ counter }) => [counter.name, counter])) as {
-  readonly [Counter in (typeof FINDINGS)[keyof typeof FINDINGS]['counter'] as Counter['name']]: Counter;
-};
+type CountedFinding = Extract<(typeof FINDINGS)[keyof typeof FINDINGS], { counter: unknown }>;
+
+const FINDING_COUNTERS = Object.fromEntries(
+  Object.values(FINDINGS).flatMap((row) => ('counter' in row ? [[row.counter.name, row.counter]] : [])),
+) as { readonly [Counter in CountedFinding['counter'] as Counter['name']]: Counter };
 
 /** Every counter, with the labels it may carry. One that `alsoFalls` is an up-down counter. */
 export const COUNTERS = {
@@ -55,7 +57,11 @@ export const COUNTERS = {
     labels: [A.TRANSPORT],
     alsoFalls: true,
   },
-  'mcp.tool.errors': { unit: '{call}', description: 'Tool calls that threw.', labels: FAILURE },
+  'mcp.tool.errors': {
+    unit: '{call}',
+    description: 'Tool calls that threw, gave an invalid result or got no reply.',
+    labels: FAILURE,
+  },
   'mcp.tool.silent_failures': { unit: '{call}', description: 'Tool calls that returned isError.', labels: FAILURE },
   'mcp.tool.unflagged_failures': {
     unit: '{call}',
