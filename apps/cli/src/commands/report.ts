@@ -2,7 +2,8 @@ import { counted, escaped } from '@x/mcp-instrument/internal';
 import { defineCommand, NAME, quoted, say, Stop } from '../command.js';
 import { ToolHistory } from '../journal/history.js';
 import { JOURNAL_FLAG } from '../journal/flag.js';
-import { folderToRead, JournalReader } from '../journal/read.js';
+import { MergedReader } from '../journal/merged.js';
+import { folderToRead } from '../journal/read.js';
 import { answersOf, matcherOf, newSummary, type Answers } from '../report/answers.js';
 import { detail, overview } from '../report/text.js';
 
@@ -71,7 +72,7 @@ export default defineCommand(
       since: flags.since === undefined ? undefined : sinceOf(flags.since),
       server: flags.server,
     });
-    const reader = new JournalReader(folderToRead(flags.journal));
+    const reader = new MergedReader(folderToRead(flags.journal));
     const [summary, history, otherServers] = [newSummary(), new ToolHistory(), new Set<string>()];
     reader.read((entry) => {
       // Older listings are what the newer ones are compared with.

@@ -4,7 +4,8 @@ import { isObject, JOURNAL_VERSION, journalFiles, journalFolder, journalVariable
 import type { JournalEntry, JournalFileInfo, JsonObject } from '@x/mcp-instrument/internal';
 import { quoted, Stop } from '../command.js';
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 64 << 10;
+const MAX_LINE_BYTES = 1 << 20;
 const NEWLINE = 10;
 
 /** The folder that `run` and `proxy` write to with the same flag. */
@@ -82,14 +83,9 @@ export class JournalReader {
   /** Files that were read and have gone since. */
   deletedFiles = 0;
   readonly #offsets = new Map<string, number>();
-  readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  readonly #buffer = Buffer.allocUnsafe(MAX_LINE_BYTES);
 
   constructor(readonly folder: string) {}
-
-  /** Entries come in the order of their file. Files of different processes overlap in time. */
-  read(take: (entry: JournalEntry) => void): void {
-    for (const file of this.unread()) this.readRest(file, take);
-  }
 
   /** The files that have grown since they were read, the least recently written first. */
   unread(): JournalFileInfo[] {
@@ -102,9 +98,21 @@ export class JournalReader {
     );
   }
 
-  readRest({ path }: JournalFileInfo, take: (entry: JournalEntry) => void): void {
-    const offset = this.#offsets.get(path) ?? 0;
-    this.#offsets.set(path, this.#unlessGone(() => this.#readFile(path, offset, take)) ?? offset);
+  /** Reads on in a file, up to a size or an entry that `take` declines. Says whether it took them all. */
+  protected readOn(path: string, size: number, take: (entry: JournalEntry) => boolean): boolean {
+    const start = this.#offsets.get(path) ?? 0;
+    const read = this.#unlessGone(() => this.#readFile(path, start, size, take));
+    this.#offsets.set(path, read?.offset ?? start);
+    this.skippedLines += read?.skipped ?? 0;
+    return !read?.declined;
+  }
+
+  /** The next entries of a file, which stay unread. */
+  protected peek(path: string, count: number): JournalEntry[] {
+    const entries: JournalEntry[] = [];
+    const start = this.#offsets.get(path) ?? 0;
+    this.#unlessGone(() => this.#readFile(path, start, Infinity, (entry) => entries.push(entry) < count));
+    return entries;
   }
 
   #files(): JournalFileInfo[] {
@@ -123,24 +131,34 @@ export class JournalReader {
     }
   }
 
-  /** Gives the offset after the last whole line. What follows may still be being written. */
-  #readFile(path: string, start: number, take: (entry: JournalEntry) => void): number {
+  /** Gives the offset after the last whole line that was taken. What follows may still be being written. */
+  #readFile(path: string, start: number, size: number, take: (entry: JournalEntry) => boolean) {
     const fd = openSync(path, 'r');
+    let [offset, skipped, wanted] = [start, 0, CHUNK_BYTES];
     try {
-      for (let offset = start; ;) {
-        const length = readSync(fd, this.#buffer, 0, this.#buffer.length, offset);
+      for (;;) {
+        const length = readSync(fd, this.#buffer, 0, Math.max(0, Math.min(wanted, size - offset)), offset);
         const end = length > 0 ? this.#buffer.lastIndexOf(NEWLINE, length - 1) + 1 : 0;
-        if (end === 0 && length < this.#buffer.length) return offset;
-        // No entry is as long as the buffer, so a stretch with no line break is damage, and is passed over.
-        offset += end || length;
-        for (const line of this.#buffer.toString('utf8', 0, end).split('\n')) {
+        if (end === 0 && length < wanted) return { offset, skipped, declined: false };
+        const lines = this.#buffer.toString('utf8', 0, end).split('\n');
+        for (let n = 0; n < lines.length; n++) {
+          const line = lines[n] as string;
           const entry = line.length > 1 ? parse(line) : null;
-          if (entry) take(entry);
-          else if (entry === undefined) this.skippedLines++;
+          if (entry === undefined) skipped++;
+          else if (entry && !take(entry)) return { offset: offset + this.#startOfLine(n), skipped, declined: true };
         }
+        // No entry is as long as the buffer, so a stretch with no line break is damage, and is passed over.
+        offset += end || (length === MAX_LINE_BYTES ? length : 0);
+        wanted = end > 0 ? CHUNK_BYTES : MAX_LINE_BYTES;
       }
     } finally {
       closeSync(fd);
     }
+  }
+
+  #startOfLine(line: number): number {
+    let start = 0;
+    for (let n = 0; n < line; n++) start = this.#buffer.indexOf(NEWLINE, start) + 1;
+    return start;
   }
 }

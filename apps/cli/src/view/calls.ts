@@ -75,7 +75,27 @@ export class LatestCalls implements Fold {
     const at = entry.at < this.#lastAt && entry.at >= this.#lastAt - 1 ? this.#lastAt : entry.at;
     this.#lastAt = at;
     if (at < this.since || at > this.#search.until || !this.#finds(entry)) return;
+    if (entry.type === 'request' && this.#addToTwin(entry)) return;
     if (this.#calls.push({ ...entry, at, id: this.#found++ }) > 4 * MAX_CALLS) this.#trim();
+  }
+
+  /** Shows a failure that only one side saw in the row that the other side's entry has made. */
+  #addToTwin({ twinAt, side, server, method, tool, outcome, failure, findings = [] }: RequestEntry): boolean {
+    if (twinAt === undefined) return false;
+    const index = this.#calls.findIndex(
+      (it) =>
+        it.type === 'request' &&
+        it.side !== side &&
+        Math.abs(it.at - twinAt) <= 1 &&
+        it.server === server &&
+        it.method === method &&
+        it.tool === tool &&
+        !hasFailed(it),
+    );
+    const row = this.#calls[index];
+    if (row?.type !== 'request') return false;
+    this.#calls[index] = { ...row, outcome, failure, findings: [...(row.findings ?? []), ...findings] };
+    return true;
   }
 
   #finds(entry: RequestEntry | LateEntry): boolean {

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { JournalEntry } from '@x/mcp-instrument/internal';
-import { JournalReader } from '../journal/read.js';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { JournalEntry, JournalFileInfo } from '@x/mcp-instrument/internal';
+import { MergedReader } from '../journal/merged.js';
 
 /** What one question keeps of the journal's entries, in bounded memory. */
 export interface Fold {
@@ -15,6 +15,8 @@ export interface Fold {
 
 /** Some file systems round the time of the last write down. */
 const FILE_TIME_SLACK_MS = 2000;
+/** Writers write every 200 ms, so a server's entry is on disk this long after its client's. */
+const WRITE_LAG_MS = 300;
 /** A total can't forget an entry and has to be made anew. That may take a twentieth of the time. */
 const REST_FACTOR = 20;
 
@@ -22,17 +24,17 @@ const REST_FACTOR = 20;
 export class Follower<Kept extends Fold> {
   readonly #folder: string;
   readonly #newFold: () => Kept;
-  #current: { readonly reader: JournalReader; readonly fold: Kept };
+  #current: { readonly reader: MergedReader; readonly fold: Kept };
   #renewAfter: number | undefined;
 
   constructor(folder: string, newFold: () => Kept) {
     this.#folder = folder;
     this.#newFold = newFold;
-    this.#current = { reader: new JournalReader(folder), fold: newFold() };
+    this.#current = { reader: new MergedReader(folder), fold: newFold() };
   }
 
   /** Reads what is new. If nobody waits for it any more, it rejects, and the next call goes on from there. */
-  async caughtUp(signal?: AbortSignal): Promise<{ readonly reader: JournalReader; readonly fold: Kept }> {
+  async caughtUp(signal?: AbortSignal): Promise<{ readonly reader: MergedReader; readonly fold: Kept }> {
     const { reader, fold } = this.#current;
     const restUntil = await catchUp(reader, fold, signal);
     this.#renewAfter ??= restUntil;
@@ -43,7 +45,7 @@ export class Follower<Kept extends Fold> {
   /** The old fold goes on answering until the new one is complete. */
   async #renew(): Promise<void> {
     this.#renewAfter = Infinity;
-    const next = { reader: new JournalReader(this.#folder), fold: this.#newFold() };
+    const next = { reader: new MergedReader(this.#folder), fold: this.#newFold() };
     try {
       this.#renewAfter = await catchUp(next.reader, next.fold);
       this.#current = next;
@@ -55,13 +57,28 @@ export class Follower<Kept extends Fold> {
 }
 
 /** Lets other requests in after each file. Gives the time until which to rest. */
-async function catchUp(reader: JournalReader, fold: Fold, signal?: AbortSignal): Promise<number> {
-  const start = performance.now();
-  const files = reader.unread();
-  for (const file of fold.newestFirst ? files.reverse() : files) {
-    if (file.modifiedAt + FILE_TIME_SLACK_MS < fold.since) continue;
-    reader.readRest(file, (entry) => fold.add(entry));
-    await nextTurn(undefined, { signal });
+async function catchUp(reader: MergedReader, fold: Fold, signal?: AbortSignal): Promise<number> {
+  let start = performance.now();
+  const take = (entry: JournalEntry) => fold.add(entry);
+  async function inTurn(files: JournalFileInfo[], read: (file: JournalFileInfo) => unknown): Promise<void> {
+    for (const file of files) {
+      if (file.modifiedAt + FILE_TIME_SLACK_MS < fold.since) continue;
+      read(file);
+      await nextTurn(undefined, { signal });
+    }
   }
+  const unread = () => (fold.newestFirst ? reader.unread().reverse() : reader.unread());
+
+  const clients: JournalFileInfo[] = [];
+  await inTurn(unread(), (file) => reader.readUntilClient(file, take) || clients.push(file));
+  const lastWrite = clients.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0);
+  const wait = Math.min(WRITE_LAG_MS, lastWrite + WRITE_LAG_MS - Date.now());
+  if (wait > 0) {
+    await sleep(wait, undefined, { signal });
+    start += wait;
+  }
+  if (clients.length > 0) await inTurn(unread(), (file) => reader.readUntilClient(file, take));
+  await inTurn(reader.gatewaysFirst(clients), (file) => reader.readListed(file, take));
+  reader.forgetOld();
   return start + (performance.now() - start) * REST_FACTOR;
 }

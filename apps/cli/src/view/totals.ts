@@ -1,4 +1,4 @@
-import { hasFailed, type JournalEntry } from '@x/mcp-instrument/internal';
+import { hasFailed, isCall, type JournalEntry } from '@x/mcp-instrument/internal';
 import { ToolHistory } from '../journal/history.js';
 import { matcherOf, newSummary } from '../report/answers.js';
 import type { Fold } from './follower.js';
@@ -44,8 +44,8 @@ export class Totals implements Fold {
     if (entry.type === 'definition' || entry.type === 'listing' || !this.matches(entry)) return;
     this.summary.add(entry);
     if (entry.type === 'late') return;
-    const { at, tool, method, failure, server } = entry;
-    if (tool !== undefined && method === 'tools/call') this.calls.add(at);
+    const { at, tool, failure, server } = entry;
+    if (tool !== undefined && isCall(entry)) this.calls.add(at);
     if (tool !== undefined && hasFailed(entry)) this.failures.add(at);
     if (failure?.fingerprint) this.#trendFor(`${failure.fingerprint} ${server}`)?.add(at);
   }

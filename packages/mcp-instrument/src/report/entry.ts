@@ -3,6 +3,9 @@ import type { Outcome, TaskStatus } from '../record.js';
 
 export const JOURNAL_VERSION = 1;
 
+/** The name of a server that has given none. */
+export const UNNAMED = 'unnamed';
+
 interface Entry {
   readonly v: typeof JOURNAL_VERSION;
   /** Milliseconds since 1970. */
@@ -27,7 +30,7 @@ export interface FailureEntry {
   readonly message?: string | undefined;
   readonly paths?: readonly string[] | undefined;
   readonly opaque?: true | undefined;
-  /** It gives the cause of a task's failure, which an earlier entry has counted. */
+  /** It gives the cause of a failure that an earlier entry has counted, as the result of a failed task does. */
   readonly countedBefore?: true | undefined;
   /** Both only by `errorRecording`. */
   readonly text?: string | undefined;
@@ -80,7 +83,12 @@ export interface RequestEntry extends Omit<LateEntry, 'type'> {
   readonly arguments?: string | undefined;
   readonly result?: string | undefined;
   readonly resourceUri?: string | undefined;
+  /** Never written. A reader sets it to the start of the other side's entry, where that has counted the request. */
+  readonly twinAt?: number | undefined;
 }
+
+/** Whether an entry counts among its tool's calls. A poll of a task, or a call's second entry, may only add a failure. */
+export const isCall = ({ method, twinAt }: RequestEntry): boolean => method === 'tools/call' && twinAt === undefined;
 
 /** A tool as it was listed. A file holds each one once, before the listings that name it. */
 export interface DefinitionEntry extends Entry {

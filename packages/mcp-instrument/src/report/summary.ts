@@ -1,5 +1,5 @@
 import { OTHER } from '@x/otel-attributes';
-import type { FailureEntry, FindingEntry, LateEntry, RequestEntry } from './entry.js';
+import { isCall, type FailureEntry, type FindingEntry, type LateEntry, type RequestEntry } from './entry.js';
 import { Durations, Occurrences } from './totals.js';
 
 /** The calls of one tool. */
@@ -84,7 +84,7 @@ export class Summary {
     if (tool && usd !== undefined) tool.usd = (tool.usd ?? 0) + usd;
     if (findings) for (const finding of findings) this.#addFinding(entry, finding);
     if (entry.type === 'late') return;
-    this.requests++;
+    if (entry.twinAt === undefined) this.requests++;
     if (tool) countCall(tool, entry);
     if (entry.failure?.fingerprint && !isProbe(entry))
       this.#addFailure(entry, entry.failure, entry.failure.fingerprint);
@@ -173,16 +173,17 @@ const isProbe = ({ method, statusCode, tool }: RequestEntry) =>
 export const hasFailed = ({ failure, outcome }: RequestEntry): boolean =>
   failure ? !failure.countedBefore : outcome === 'error';
 
-/** A poll of a task is no call, but it brings the failure of the call that started the task. */
 function countCall(tool: ToolTotals, entry: RequestEntry): void {
-  const { method, ms, outcome, failure, version, at } = entry;
-  if (method === 'tools/call') {
+  const { ms, outcome, failure, version, at } = entry;
+  if (isCall(entry)) {
     tool.calls++;
     tool.durations.add(ms);
     if (outcome === 'cancelled') (tool.cancelled ??= new Occurrences()).add(entry);
   }
-  if (hasFailed(entry)) tool.failures++;
-  if (failure?.channel === 'unflagged') tool.suspected++;
+  if (hasFailed(entry)) {
+    tool.failures++;
+    if (failure?.channel === 'unflagged') tool.suspected++;
+  }
   if (version === undefined) return;
   const since = tool.versions.get(version);
   if (since === undefined ? tool.versions.size < MAX_VERSIONS : at < since) tool.versions.set(version, at);

@@ -1,18 +1,16 @@
 // A record as the journal keeps it and the fold reads it. Ids that a client or a header supplied are left out.
-import { EVENT_NAMES } from '@x/otel-attributes';
+import { FINDINGS } from '@x/otel-attributes';
 import type { Crash } from '../process-state.js';
 import type { Addendum, Failure, RequestRecord, Software } from '../record.js';
 import {
   JOURNAL_VERSION,
+  UNNAMED,
   type FailureEntry,
   type FindingEntry,
   type LateEntry,
   type RequestEntry,
 } from '../report/entry.js';
 import { isNews, namesOf, type AnyFinding } from './finding-names.js';
-
-/** The name of a server that has given none. */
-const UNNAMED = 'unnamed';
 
 function findingEntries(findings: readonly AnyFinding[]): FindingEntry[] | undefined {
   if (findings.length === 0) return undefined;
@@ -120,21 +118,13 @@ export const noticeEntry = (
   findings: findingEntries(findings),
 });
 
-export function crashSentence({ exitCode, uncaught }: Crash): string {
-  const cause = uncaught instanceof Error ? ` on an uncaught ${uncaught.constructor.name.slice(0, 64)},` : '';
-  return `The server crashed${cause} with exit code ${exitCode}`;
+/** `mayNotHaveRun` is for a server that has never answered, whose exit code may be a shell's. */
+export function crashSentence({ exitCode, uncaught }: Crash, mayNotHaveRun = false): string {
+  const errorClass = uncaught instanceof Error ? uncaught.constructor.name.slice(0, 64) : undefined;
+  return FINDINGS.crash.sentence({ exitCode, errorClass, mayNotHaveRun });
 }
 
-/** The exit codes that shells and `run` give for a command that never ran. */
-const NOT_STARTED: Partial<Record<number, string>> = {
-  126: "The server's command could not be run",
-  127: "The server's command was not found",
-};
-
-export function crashEntry(crash: Crash, server: Software | undefined, fallback?: string): LateEntry {
-  const message = (server ? undefined : NOT_STARTED[crash.exitCode]) ?? crashSentence(crash);
-  return {
-    ...noticeEntry([], server, fallback),
-    findings: [{ kind: 'crash', event: EVENT_NAMES.SERVER_FAILED, message }],
-  };
-}
+export const crashEntry = (crash: Crash, server: Software | undefined, fallback?: string): LateEntry => ({
+  ...noticeEntry([], server, fallback),
+  findings: [{ kind: 'crash', event: FINDINGS.crash.event, message: crashSentence(crash, !server) }],
+});
