@@ -14,7 +14,7 @@ async function play(sdk: SdkName, redisUrl: string | undefined): Promise<void> {
     .on('warning', ({ code, name }: Error & { code?: string }) => warnings.add(code ?? name));
   printText(
     `A real MCP client (SDK ${sdk}) calls a stateless HTTP server. Its tool "charge" always returns isError and reports ` +
-      `2 cents of tokens, against a budget of ${Math.round(BUDGET_USD * 100)} cents. Each row shows the four trackers after one request: ` +
+      `2 cents of tokens, against a budget of ${Math.round(BUDGET_USD * 100)} cents. Each row shows four trackers after one request: ` +
       '"failures" from getObservationState(), the rest from exported spans and metrics.',
     '',
   );

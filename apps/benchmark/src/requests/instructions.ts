@@ -9,11 +9,19 @@ import type { ContenderName } from './contenders.js';
 import { startWorker } from './start-worker.js';
 
 const CASES = ['success', '1 MB result', 'isError', 'thrown', 'fresh server'] as const;
-const WINDOWS = 4;
+const WINDOWS = 3;
 /** In windows. Later cases share most of their code with the first. */
 const WARM_UP = { first: 14, later: 8 };
-/** With so much room for new objects, at least one window sees no garbage collection. */
-const NODE_FLAGS = ['--single-threaded', '--min-semi-space-size=256', '--max-semi-space-size=256', '--hash-seed=1'];
+/** Collecting garbage and compiling come in bursts, so they are kept on the main thread, in one piece, and not counted. */
+const NODE_FLAGS = ['--single-threaded', '--no-incremental-marking', '--hash-seed=1'];
+const VALGRIND_FLAGS = [
+  '--quiet',
+  '--tool=callgrind',
+  '--instr-atstart=no',
+  '--toggle-collect=v8::internal::Heap::CollectGarbage(*',
+  '--toggle-collect=v8::internal::Compiler::CompileOptimized*',
+  '--collect-atstart=yes',
+];
 
 /** For each case, the instructions of one operation in the cheapest of a few windows. */
 async function count(sdk: string, name: ContenderName): Promise<number[]> {
@@ -22,14 +30,7 @@ async function count(sdk: string, name: ContenderName): Promise<number[]> {
   const worker = startWorker(sdk, name, '', {
     env: { PATH: process.env.PATH, TMPDIR: tmpdir() },
     execPath: 'valgrind',
-    execArgv: [
-      '-q',
-      '--tool=callgrind',
-      '--instr-atstart=no',
-      `--callgrind-out-file=${file}`,
-      process.execPath,
-      ...NODE_FLAGS,
-    ],
+    execArgv: [...VALGRIND_FLAGS, `--callgrind-out-file=${file}`, process.execPath, ...NODE_FLAGS],
   });
   const tell = (...command: string[]) => promisify(execFile)('vgdb', [`--pid=${String(worker.pid)}`, ...command]);
   const counts = [];
