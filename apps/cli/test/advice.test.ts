@@ -19,11 +19,13 @@ test.each([
   ['Insufficient credits to perform this request.', 'limiting it'],
   ['ENOSPC: no space left on device', 'run out of'],
   ["'NoneType' object has no attribute 'id'", 'a bug'],
+  ['', 'No words'],
   ['The gears are stuck', 'what to send instead'],
 ])('%j: %s', (message, words) => expect(advice(message)).toContain(words));
 
 test.each([
   ['Access denied - <*> outside allowed directories', { category: 'auth' }, 'by design'],
+  ['<*> is not iterable', { validationPaths: ['ids'] }, 'breaks on bad arguments. Check ids'],
   ['API key not found', { category: 'auth' }, 'credentials'],
   ['dial tcp: lookup <*>: no such host', { category: 'network' }, 'address is right'],
   ['Error: <*> not found', { channel: 'unflagged' }, 'set isError'],

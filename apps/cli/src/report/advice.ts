@@ -89,6 +89,11 @@ const BY_CALLERS_WORDS: typeof BY_WORDS = [
   ],
 ];
 
+const UNEXPLAINED =
+  "If a caller's input causes this, say in the reply what to send instead. If not, log the error's stack to find its source.";
+const WORDLESS =
+  'No words of the error were kept, as when it only repeats what the caller sent. Say in the reply what went wrong.';
+
 const byWords = (rows: typeof BY_WORDS, words: string) => rows.find(([pattern]) => pattern.test(words))?.[1];
 
 /** `followsBreakingChange` says that its tool's definition changed in a breaking way before it was last seen. */
@@ -96,6 +101,10 @@ export function adviceFor(failure: FailureAnswer, followsBreakingChange: boolean
   const { channel, category = 'internal', origin, opaque, signature = '', validationPaths, message } = failure;
   if (followsBreakingChange && category === 'validation')
     return 'Callers still send the old arguments. Accept those again for a while, or have clients list the tools again.';
+  // The message may have lost a telling word because the request had it too. The latest text, if there is one, has not.
+  const words = `${message}\n${failure.text ?? ''}`.slice(0, 2000);
+  if (validationPaths.length > 0 && BUG.test(words))
+    return `The tool's code breaks on bad arguments. Check ${listed(validationPaths)} first, and say in the reply what is wrong.`;
   if (validationPaths.length > 0)
     return `Say in the tool's description and schema what ${listed(validationPaths)} must be.`;
   if (origin === 'transport' && /\bHTTP 40[04]\b/.test(message))
@@ -108,8 +117,6 @@ export function adviceFor(failure: FailureAnswer, followsBreakingChange: boolean
   if (opaque && !place) return 'The reply tells an agent nothing. Return the cause, or call recordError with it.';
   const ofChannel = BY_CHANNEL.get(channel);
   if (ofChannel) return ofChannel;
-  // The message may have lost a telling word because the request had it too. The latest text, if there is one, has not.
-  const words = `${message}\n${failure.text ?? ''}`.slice(0, 2000);
   if (BUG.test(words))
     return place ?? "This is a bug in the tool's code. Log the error's stack there to find the line.";
   const mayBeCallers = category === 'internal' || category === 'validation';
@@ -118,6 +125,6 @@ export function adviceFor(failure: FailureAnswer, followsBreakingChange: boolean
     (mayBeCallers ? byWords(BY_CALLERS_WORDS, words) : undefined) ??
     BY_CATEGORY.get(category) ??
     place ??
-    "If a caller's input causes this, say in the reply what to send instead. If not, log the error's stack to find its source."
+    (/\p{L}/u.test(words) ? UNEXPLAINED : WORDLESS)
   );
 }
