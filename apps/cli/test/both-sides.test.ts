@@ -139,6 +139,15 @@ test("behind a gateway, the gateway's account of a call stands", () => {
   expect(answersIn(journal.path).failures).toMatchObject([{ fingerprint: 'thrown', count: 1 }]);
 });
 
+test('a reader that stops at a client goes on at the right byte, past long lines, damage and wide characters', () => {
+  const long = { arguments: 'é😀'.repeat(30_000) };
+  const journal = journalOf([entry({ at: 1000, ...long }), 'damage', entry({ at: 2000, tool: 'sök' })]);
+  journal.add([entry({ at: 2000, tool: 'sök', side: 'client' }), entry({ at: 9000, side: 'client', ...long }), null]);
+  const [reader, times] = [new MergedReader(journal.path), []];
+  for (let n = 0; n < 2; n++) reader.read(({ at }) => times.push(at));
+  expect([times, reader.skippedLines]).toEqual([[1000, 2000, 9000], 2]);
+});
+
 test('view counts and lists a call once, whichever side writes first and however late the other does', async () => {
   const journal = journalOf();
   const api = new Api({ folder: journal.path, demo: false, run: [] });

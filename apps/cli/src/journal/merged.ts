@@ -5,7 +5,7 @@ import { JournalReader } from './read.js';
 type Take = (entry: JournalEntry) => void;
 
 /** Enough entries to tell a gateway's file, which has both sides in it, from a client's. */
-const PEEKED_ENTRIES = 20;
+const PEEKED_ENTRIES = 200;
 /** In a process that has both sides, a client's entry may come first. It waits behind this many others for its twin. */
 const HELD_ENTRIES = 200;
 
@@ -30,8 +30,9 @@ export class MergedReader extends JournalReader {
   /** Reads what a file held when it was listed. */
   readListed({ path, bytes }: JournalFileInfo, take: Take): void {
     const held: JournalEntry[] = [];
+    const holds = this.#servesToo(path);
     this.readOn(path, bytes, (entry) => {
-      if (entry.side !== 'client') return this.#pass(entry, take);
+      if (!holds || entry.side !== 'client') return this.#pass(entry, take);
       if (held.push(entry) === 2 * HELD_ENTRIES) for (const it of held.splice(0, HELD_ENTRIES)) this.#pass(it, take);
       return true;
     });
@@ -40,13 +41,17 @@ export class MergedReader extends JournalReader {
 
   /** Of files that `readUntilClient` did not finish, puts those in front that go on with a server's entries too. */
   gatewaysFirst(files: readonly JournalFileInfo[]): JournalFileInfo[] {
-    const serving = files.filter(({ path }) => this.peek(path, PEEKED_ENTRIES).some(({ side }) => side !== 'client'));
+    const serving = files.filter(({ path }) => this.#servesToo(path));
     return [...new Set([...serving, ...files])];
   }
 
   /** For a reader that has caught up and lives on. */
   forgetOld(): void {
     this.#pairing.forgetOld();
+  }
+
+  #servesToo(path: string): boolean {
+    return this.peek(path, PEEKED_ENTRIES).some(({ side }) => side !== 'client');
   }
 
   #pass(entry: JournalEntry, take: Take): true {

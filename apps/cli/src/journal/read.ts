@@ -60,19 +60,29 @@ const SHAPES = new Map<unknown, (it: JsonObject) => boolean>([
   ['listing', (it) => isString(it.view) && it.tools !== undefined && isList(it.tools, isString)],
 ]);
 
-function parse(line: string): JournalEntry | undefined {
+const isEntry = (it: unknown): it is JournalEntry =>
+  isObject(it) &&
+  it.v === JOURNAL_VERSION &&
+  typeof it.at === 'number' &&
+  Math.abs(it.at) < 8e15 &&
+  isString(it.server) &&
+  isTextOrAbsent(it.version) &&
+  SHAPES.get(it.type)?.(it) === true;
+
+/** Gives `null` for text that is no JSON. */
+function parsed(text: string): unknown {
   try {
-    const it = JSON.parse(line) as JsonObject;
-    const isEntry =
-      it.v === JOURNAL_VERSION &&
-      Math.abs(it.at as number) < 8e15 &&
-      typeof it.at === 'number' &&
-      isString(it.server) &&
-      isTextOrAbsent(it.version);
-    return isEntry && SHAPES.get(it.type)?.(it) ? (it as unknown as JournalEntry) : undefined;
+    return JSON.parse(text);
   } catch {
-    return undefined;
+    return null;
   }
+}
+
+/** The value on each line, or `undefined` for a blank one. Undamaged lines are parsed as one list, which is quicker. */
+function valuesOn(lines: readonly string[]): readonly unknown[] {
+  const all = parsed(`[${lines.join()}]`);
+  if (Array.isArray(all) && all.length === lines.length) return all;
+  return lines.map((line) => (line.length > 1 ? parsed(line) : undefined));
 }
 
 /** Reads a journal, and on each further call only what has been written since. */
@@ -140,12 +150,11 @@ export class JournalReader {
         const length = readSync(fd, this.#buffer, 0, Math.max(0, Math.min(wanted, size - offset)), offset);
         const end = length > 0 ? this.#buffer.lastIndexOf(NEWLINE, length - 1) + 1 : 0;
         if (end === 0 && length < wanted) return { offset, skipped, declined: false };
-        const lines = this.#buffer.toString('utf8', 0, end).split('\n');
-        for (let n = 0; n < lines.length; n++) {
-          const line = lines[n] as string;
-          const entry = line.length > 1 ? parse(line) : null;
-          if (entry === undefined) skipped++;
-          else if (entry && !take(entry)) return { offset: offset + this.#startOfLine(n), skipped, declined: true };
+        const values = valuesOn(this.#buffer.toString('utf8', 0, Math.max(0, end - 1)).split('\n'));
+        for (let n = 0; n < values.length; n++) {
+          const value = values[n];
+          if (!isEntry(value)) skipped += value === undefined ? 0 : 1;
+          else if (!take(value)) return { offset: offset + this.#startOfLine(n), skipped, declined: true };
         }
         // No entry is as long as the buffer, so a stretch with no line break is damage, and is passed over.
         offset += end || (length === MAX_LINE_BYTES ? length : 0);

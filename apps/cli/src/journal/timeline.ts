@@ -57,7 +57,9 @@ export class Timeline {
 
   remove({ block, index }: Found): void {
     const numbers = this.#blocks[block] as number[];
-    numbers.splice(index, 2);
+    // Twins mostly come in order, and `shift` moves nothing.
+    if (index > 0) numbers.splice(index, 2);
+    else for (let n = 0; n < 2; n++) numbers.shift();
     if (numbers.length === 0) this.#blocks.splice(block, 1);
   }
 
@@ -69,6 +71,7 @@ export class Timeline {
   /** Where the first span is that starts at this time or later. */
   #placeOf(time: number): [block: number, index: number] {
     const blocks = this.#blocks;
+    if ((blocks[0]?.[0] ?? time) >= time) return [0, 0];
     const block = firstWhere(blocks.length, (place) => (blocks[place]?.at(-2) as number) >= time);
     const numbers = blocks[block] ?? [];
     return [block, 2 * firstWhere(numbers.length / 2, (place) => (numbers[2 * place] as number) >= time)];

@@ -1,5 +1,8 @@
 import type { LateEntry, RequestEntry } from './entry.js';
 
+/** An edited journal may hold a duration that is infinite. */
+const MAX_UNIT = 1e12;
+
 /** Durations to two significant digits, which keeps them small however many there are. */
 export class Durations {
   readonly #counts = new Map<number, number>();
@@ -7,7 +10,8 @@ export class Durations {
 
   add(ms: number): void {
     const micros = Math.max(1, ms * 1000);
-    const unit = 10 ** Math.max(0, Math.floor(Math.log10(micros)) - 1);
+    let unit = 1;
+    while (micros >= 100 * unit && unit < MAX_UNIT) unit *= 10;
     const rounded = Math.round(micros / unit) * unit;
     this.#counts.set(rounded, (this.#counts.get(rounded) ?? 0) + 1);
     this.#total++;
