@@ -96,7 +96,10 @@ test('whatever the overlap of calls and the order of files, the totals are those
           const both = { tool, ...(ending === 'paid' && { usd: 1 }), ...(ending === 'failed' && failure('reply')) };
           const client = { ...both, side: 'client', at, ms: there + ms + back };
           const server = { ...both, at: at + there, ms };
-          if (ending === 'timeout') (Object.assign(client, TIMEOUT), Object.assign(server, { outcome: 'cancelled' }));
+          if (ending === 'timeout') {
+            Object.assign(client, TIMEOUT);
+            Object.assign(server, { outcome: 'cancelled' });
+          }
           if (ending === 'unreachable') Object.assign(client, failure('refused', 'transport'), { at: at + 60_000 });
           else files[3 + (at % 3)].push(entry(server));
           if (ending !== 'plain client') files[process].push(entry(client));
