@@ -21,7 +21,7 @@ export interface ConfiguredTrackers {
 export const ALL_TRACKERS: readonly Tracker<Finding>[] = TRACKERS;
 
 const NO_OPTIONS = Object.freeze({});
-const OPTION_NAMES = new Set(['fingerprinting', ...ALL_TRACKERS.map(({ option }) => option?.name)]);
+const OPTION_NAMES = ['fingerprinting', ...ALL_TRACKERS.flatMap(({ option }) => option?.name ?? [])];
 
 /** A part's own options, or `undefined` if it is off. */
 export function optionsIfOn<Options extends object>(option: Switchable<Options> = true): Partial<Options> | undefined {
@@ -60,6 +60,6 @@ const BY_DEFAULT = configure(NO_OPTIONS);
 
 /** `options` have passed their checks. */
 export function configureTrackers(options: InstrumentOptions): ConfiguredTrackers {
-  for (const name in options) if (OPTION_NAMES.has(name)) return configure(options);
-  return BY_DEFAULT;
+  const isGiven = (name: string) => (options as Record<string, unknown>)[name] !== undefined;
+  return OPTION_NAMES.some(isGiven) ? configure(options) : BY_DEFAULT;
 }

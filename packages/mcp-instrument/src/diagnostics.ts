@@ -19,7 +19,10 @@ export function warnAtOnce(code: Code, message: string, cause: string): void {
   if (isFirst(code, cause)) emitWarningAtOnce(code, message);
 }
 
-/** Runs our own work, or a host's provider or callback, so that no fault of it reaches a request. */
+/**
+ * Runs our own work, or a host's provider or callback, so that no fault of it reaches a request.
+ * Code that runs for every request may write this out, to save the closure.
+ */
 export function guard<T>(what: string, work: () => T): T | undefined {
   try {
     return work();

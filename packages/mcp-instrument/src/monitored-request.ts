@@ -4,7 +4,8 @@ import { Delivery } from './delivery.js';
 import { reportFault } from './diagnostics.js';
 import type { InstrumentOptions } from './options.js';
 import type { Sink } from './record.js';
-import { CallContext, runAsCall } from './running-call.js';
+import { runAsCall } from './running-call.js';
+import { CallContext } from './sinks/otel/call-context.js';
 import { carrierOf } from './sinks/otel/parent.js';
 import type { Providers } from './sinks/otel/providers.js';
 import { RequestSignals } from './sinks/otel/request-signals.js';
@@ -68,6 +69,7 @@ export class MonitoredRequest implements Observed {
       delivery.write(record, findings);
     } catch {
       reportFault('Analysing a request');
+      this.#signals.abandon();
     }
   }
 }

@@ -32,7 +32,7 @@ export interface InstrumentOptions extends TrackerOptions {
   errorRecording?: 'type' | 'normalized' | 'full';
   /** Content to put on spans, each value cut at 8 KB. */
   capture?: { arguments?: boolean; results?: boolean; resourceUris?: boolean; caller?: boolean };
-  /** Edits the error text and captured content that is kept, after credentials are blanked. If it throws, that is dropped. */
+  /** Edits error text and captured content, after credentials are blanked. If it throws, the text is dropped. */
   redact?: (text: string) => string;
   /** Keeps a journal for `mcp-instrument report` and `view`, in the user's state folder or in this one. */
   journal?: boolean | string;

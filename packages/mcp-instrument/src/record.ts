@@ -40,7 +40,7 @@ export interface CallerFacts {
   readonly source: CallerSource;
   /** The same for all calls of one caller. Absent where the source is `none`. */
   readonly digest: string | undefined;
-  /** As it was given. Only by `capture`. */
+  /** Only by `capture`, with credentials blanked and after `redact`. */
   readonly id: string | undefined;
 }
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
 import { callsIn, entriesIn, newFolder, textIn, write } from './kit/journals.js';
-import { ask, call, connect, failed, INFO, serverWith, text, v1 } from './kit/sdks.js';
+import { ask, call, connect, failed, INFO, lowLevelWith, serverWith, text, v1 } from './kit/sdks.js';
 import { until, useTelemetry } from './kit/telemetry.js';
 import { serve, topology } from './kit/topologies.js';
 
@@ -159,6 +159,20 @@ test.each([
   await flush();
   const [{ failure }] = callsIn(journal);
   expect([failure.fingerprint, failure.message || undefined]).toEqual([expect.any(String), message]);
+});
+
+test('the names of a tool and its arguments stay in a message, but not a name that the caller made up', async () => {
+  const journal = newFolder();
+  const tools = [{ name: 'get_ticket', inputSchema: { type: 'object', properties: { queue_id: {} } } }];
+  const server = lowLevelWith(v1, {
+    'tools/list': () => ({ tools }),
+    'tools/call': () => failed('get_ticket refused: the ticket left its queue for zebrafinch'),
+  });
+  const client = await connect(v1, instrumentMcpServer(server, { journal }));
+  await client.listTools();
+  await call(client, 'get_ticket', { queue_id: 7, ticket_zebrafinch: 1 });
+  await flush();
+  expect(callsIn(journal)[0].failure.message).toBe('get_ticket refused: the ticket left its queue for <*>');
 });
 
 test("a user's answer to an elicitation does not reach it through an error", async () => {

@@ -27,6 +27,23 @@ describe.each(SDKS)('on $name', (sdk) => {
     expect(await called()).toEqual(['second', '_OTHER']);
   });
 
+  test.each([
+    ['Unknown tool: first', ['second'], 'protocol.not_found'],
+    ['Unknown tool: first', ['first', 'second'], 'execution'],
+    ['The disk is full', ['second'], 'execution'],
+  ])('a tool that answers %j after a later listing of %j is filed under %s', async (answer, later, channel) => {
+    const listings = [['first'], later];
+    const server = lowLevelWith(sdk, {
+      'tools/list': () => ({ tools: listings.shift().map((name) => tool(name)) }),
+      'tools/call': () => failed(answer),
+    });
+    const client = await connect(sdk, instrumentMcpServer(server));
+    while (listings.length > 0) await ask(client, 'tools/list');
+    await call(client, 'first');
+    const [{ name, attributes }] = await otel.calls();
+    expect([name, attributes['mcp.failure.channel']]).toEqual(['tools/call first', channel]);
+  });
+
   test('a process that sees only the last page takes no other tool for unknown', async () => {
     const client = await paged();
     await ask(client, 'tools/list', { cursor: 'next' });

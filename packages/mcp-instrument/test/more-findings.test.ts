@@ -156,14 +156,57 @@ test('a session is counted until it closes, and a name that is not well-formed i
   expect(Object.keys((await otel.calls())[0].attributes).filter((key) => key.startsWith('mcp.client.'))).toEqual([]);
 });
 
+const digits = (prefix, count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${prefix}${n}`, 1]));
+
 test.each([
   ['rows', { rows: Array.from({ length: 12_000 }, () => ({ name: 'kettle', size: 12 })) }, 4 + 12_000 * 16],
   ['members', Object.fromEntries(Array.from({ length: 30_000 }, (_, n) => [`k${10_000 + n}`, true])), 30_000 * 10],
   ['cells', { table: Array.from({ length: 500 }, () => Array(100).fill('abcde')) }, 5 + 500 * 100 * 5],
-])('structured content with many %s has its size, and is oversized', async (_what, structuredContent, size) => {
-  const get = () => text('See the data', { structuredContent });
+  ['ids before a long text', { ids: Array(10_001).fill(7), report: 'x'.repeat(500_000) }, 510_010],
+  ['cells in its second table', { a: Array(10_001).fill(7), b: Array(50_000).fill('abcde') }, 260_003],
+  [
+    'points among unlike members',
+    { note: 'x'.repeat(20_000), ...digits('a', 9), p: Array(10_001).fill(7), ...digits('b', 50) },
+    30_232,
+  ],
+  ['hidden members', { row: { cache: 'x'.repeat(300_000), toJSON: () => 'abc' } }, 6],
+])('structured content with many %s has about its true size', async (_what, structuredContent, size) => {
+  const get = () => text('See', { structuredContent });
   await call(await connect(v1, instrumentMcpServer(serverWith(v1, { get }))), 'get');
   const [{ attributes }] = await otel.calls();
   expect(attributes['mcp.tool.result.size'] / size).toBeCloseTo(1, 2);
-  expect(attributes['mcp.tool.result.oversized']).toBe(true);
+  expect(attributes['mcp.tool.result.oversized'] ?? false).toBe(size > 100_000);
+});
+
+test('a result that cannot be measured still ends its span', async () => {
+  const row = Object.defineProperty({}, 'lazy', { enumerable: true, get: () => JSON.parse('') });
+  await call(
+    await connect(v1, instrumentMcpServer(serverWith(v1, { get: () => text('ok', { structuredContent: { row } }) }))),
+    'get',
+  );
+  expect((await otel.calls()).map(({ attributes }) => attributes['mcp.request.outcome'])).toEqual(['success']);
+  expect(await otel.total('mcp.server.requests.active')).toBe(0);
+});
+
+test("a tracker's option may be a getter of a class", async () => {
+  class Options {
+    get maxResultSize() {
+      return 5;
+    }
+  }
+  await call(
+    await connect(v1, instrumentMcpServer(serverWith(v1, { get: () => text('Too long') }), new Options())),
+    'get',
+  );
+  expect((await otel.calls())[0].attributes['mcp.tool.result.oversized']).toBe(true);
+});
+
+test('an exporter that edits the labels of a metric changes no later span or log event', async () => {
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, { get: () => text('ok') })));
+  await call(client, 'get');
+  for (const name of ['mcp.server.requests.active', 'mcp.server.operation.duration'])
+    for (const { labels } of await otel.series(name)) labels['exporter.added'] = true;
+  await call(client, 'get');
+  const signals = [...(await otel.calls()), ...(await otel.events())];
+  expect(signals.filter(({ attributes }) => 'exporter.added' in attributes)).toEqual([]);
 });

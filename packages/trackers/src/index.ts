@@ -3,7 +3,7 @@ export { trackBudget, type Budget } from './cost/budget.js';
 export { addCosts, costOf, costOfReport, type Cost, type CostOptions, type CostSettings } from './cost/cost.js';
 export { priceUsage, type ModelPricing, type Price } from './cost/price.js';
 export { costTracker, type BudgetFinding } from './cost/tracker.js';
-export { parseUsage, readUsage, type Usage } from './cost/usage.js';
+export { readUsage, type Usage } from './cost/usage.js';
 export {
   compareDefinitions,
   type Drift,
@@ -15,6 +15,9 @@ export {
   type DriftOptions,
 } from './drift/index.js';
 export { isNamed } from './drift/listing.js';
+export { resolveRef } from './drift/schema/expand.js';
+export { listOf } from './drift/schema/keywords.js';
+export { asSent } from './json.js';
 export { digestJson } from './json-digest.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {

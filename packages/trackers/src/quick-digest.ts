@@ -1,11 +1,12 @@
 // Tells whether a JSON value is the same as another. Every tool call needs this, so it builds no text and sorts no keys.
 import { sha256 } from '@x/registry';
 import { MAX_DEPTH, MAX_NODES } from './json-digest.js';
+import { asSent } from './json.js';
 
 /** Past this length, native hashing is quicker than a loop, and a sample quicker still. */
 const LONG_TEXT = 2048;
 const SAMPLED_NODES = 300;
-/** These set the kinds of value apart. A text starts with its length, which is never negative. */
+/** Mixed in first, so that values of different types differ. A string starts with its length, which is never negative. */
 const [NUMBER, LITERAL, ARRAY, OBJECT] = [-1, -2, -3, -4];
 
 function mix(hash: number, value: number): number {
@@ -44,11 +45,12 @@ function mixNumber(seed: number, value: number): number {
   return mix(mix(mix(seed, NUMBER), bits.getInt32(0)), bits.getInt32(4));
 }
 
-function mixValue(seed: number, value: unknown, depth: number, walk: Walk): number {
+function mixValue(seed: number, given: unknown, depth: number, walk: Walk): number {
+  const value = asSent(given);
   if (typeof value === 'string') return mixText(seed, value, walk);
   if (typeof value === 'number') return mixNumber(seed, value);
   if (typeof value !== 'object' || value === null) return mixText(mix(seed, LITERAL), String(value), walk);
-  if (depth > MAX_DEPTH) return seed;
+  if (depth > MAX_DEPTH) walk.left = 0;
   if (Array.isArray(value)) {
     let hash = mix(mix(seed, ARRAY), value.length);
     for (let i = 0; i < value.length && --walk.left > 0; i++) hash = mixValue(hash, value[i], depth + 1, walk);
@@ -66,6 +68,9 @@ function mixValue(seed: number, value: unknown, depth: number, walk: Walk): numb
 
 /** 32 bits for a value. With `sampled`, only parts of a large value are read, so the time is bounded. */
 export function quickDigest(root: unknown, seed: number, sampled: boolean): number {
-  const hash = mixValue(seed, root, 0, { sampled, left: sampled ? SAMPLED_NODES : MAX_NODES });
-  return mix(mix(hash, seed), 0) >>> 0;
+  const walk = { sampled, left: sampled ? SAMPLED_NODES : MAX_NODES };
+  const hash = mixValue(seed, root, 0, walk);
+  // A value that could not be read to its end is not known to equal any other.
+  const doubt = walk.left > 0 || sampled ? 0 : Math.random() * 2 ** 32;
+  return mix(mix(hash, seed), doubt) >>> 0;
 }

@@ -1,5 +1,6 @@
 import { createMemoryStore } from '@x/registry';
-import { Caller, parseUsage, priceUsage, readUsage, trackBudget } from '../src/index.js';
+import { parseUsage } from '../src/cost/usage.js';
+import { Caller, priceUsage, readUsage, trackBudget } from '../src/index.js';
 
 const NOW = Date.UTC(2026, 11, 1, 12);
 const counts = (usage) =>

@@ -3,15 +3,16 @@ import { execFile, spawnSync } from 'node:child_process';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { printTable } from '../measure.js';
 import type { ContenderName } from './contenders.js';
 import { startWorker } from './start-worker.js';
 
 const CASES = ['success', '1 MB result', 'isError', 'thrown', 'fresh server'] as const;
-const WINDOWS = 3;
+const WINDOWS = 4;
 /** In windows. Later cases share most of their code with the first. */
-const WARM_UP = { first: 14, later: 8 };
+const WARM_UP = { first: 20, later: 10 };
 /** Collecting garbage and compiling come in bursts, so they are kept on the main thread, in one piece, and not counted. */
 const NODE_FLAGS = ['--single-threaded', '--no-incremental-marking', '--hash-seed=1'];
 const VALGRIND_FLAGS = [
@@ -38,7 +39,11 @@ async function count(sdk: string, name: ContenderName): Promise<number[]> {
   for (const caseName of CASES) {
     const times = caseName === 'fresh server' ? 250 : 1000;
     const warmUps = caseName === CASES[0] ? WARM_UP.first : WARM_UP.later;
-    for (let n = 0; n < warmUps; n++) await worker.run({ caseName, ms: 0, times });
+    for (let n = 0; n < warmUps; n++) {
+      await worker.run({ caseName, ms: 0, times });
+      // Failures with pauses between them become a retry loop. That has to happen before the count, and not during it.
+      await sleep(300);
+    }
     await tell('instrumentation', 'on');
     let least = Infinity;
     for (let window = 0; window < WINDOWS; window++) {

@@ -186,7 +186,7 @@ export class Analyser {
       this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
     const offset = epochOffset(this.#request);
     const cost = call.costBy(result, offset + endedAt, outlet);
-    const size = result && outcome !== 'pending' ? sizeOf(result) : undefined;
+    const size = result && outcome !== 'pending' ? guard('Measuring a result', () => sizeOf(result)) : undefined;
     record.tool = call.tool.label;
     record.caller = call.who;
     record.spend = cost && spendOf(cost, this.#around.names);

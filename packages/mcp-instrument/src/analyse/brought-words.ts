@@ -39,7 +39,7 @@ export function broughtText({ params, headers, authInfo, session }: WireRequest)
   return `${text} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ');
 }
 
-/** Masks each word of a message that is in `brought`, or that holds one of its longer words. Argument names in `keep` stay. */
+/** Masks each word of a message that is in `brought`, or that holds one of its longer words. The names in `keep` stay. */
 export function withoutBrought(message: string, brought: string, keep: readonly string[] = []): string {
   const kept = new Set(keep.flatMap((path) => path.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
   const lower = message.toLowerCase();

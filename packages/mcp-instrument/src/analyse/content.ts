@@ -1,6 +1,6 @@
 // The only way for content to reach a record: each function here depends on `capture` or `errorRecording`.
 import type { Fingerprint } from '@x/fingerprint';
-import { BLANKED, blankCredentials, isCredentialName } from '@x/trackers';
+import { asSent, BLANKED, blankCredentials, isCredentialName } from '@x/trackers';
 import { askHost, guard } from '../diagnostics.js';
 import { isObject } from '../json.js';
 import type { InstrumentOptions } from '../options.js';
@@ -22,7 +22,7 @@ const cut = (text: string) => decoder.decode(scratch.subarray(0, encoder.encodeI
 function jsonHead(root: unknown): string {
   let text = '';
   function write(given: unknown, depth: number): void {
-    const value = isObject(given) && typeof given.toJSON === 'function' ? (given as unknown as Date).toJSON() : given;
+    const value = asSent(given);
     if (typeof value !== 'object' || value === null || depth > 100) {
       const plain =
         typeof value === 'string' ? value.slice(0, READ_CHARS) : typeof value === 'bigint' ? String(value) : value;

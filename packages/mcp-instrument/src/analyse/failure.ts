@@ -2,6 +2,7 @@ import { computeFingerprint, type Classifier, type Fingerprint, type Fingerprint
 import { withoutText } from '@x/otel-attributes';
 import type { Config } from '../config.js';
 import { guard } from '../diagnostics.js';
+import { isObject } from '../json.js';
 import type { Failure } from '../record.js';
 import type { Ending, Evidence } from '../tap/wire/exchange.js';
 import { FAILURES } from '../tap/wire/failure-kinds.js';
@@ -45,7 +46,7 @@ export function describeFailure(given: Evidence, ending: Ending, asked: Asked, c
       kind === FAILURES.unflagged
         ? computeFingerprint(statedError(value), { arguments: asked.arguments })
         : fingerprint;
-    masked = withoutBrought(stated.inputs.normalizedMessage, brought, paths);
+    masked = withoutBrought(stated.inputs.normalizedMessage, brought, [...(paths ?? []), ...ownNames(asked)]);
   }
   return {
     kind,
@@ -59,6 +60,12 @@ export function describeFailure(given: Evidence, ending: Ending, asked: Asked, c
         ? exceptionOf(value, fingerprint ?? computeFingerprint(value), config.options)
         : undefined,
   };
+}
+
+/** The names that a server has given its tool and that tool's arguments. A name that it never declared is the caller's. */
+function ownNames({ call }: Asked): string[] {
+  const schema = call && (call.inputSchema ?? guard(CHECKING, () => call.argumentNames()));
+  return call && schema ? [call.toolName, ...Object.keys(isObject(schema.properties) ? schema.properties : {})] : [];
 }
 
 function fingerprintOf(

@@ -53,7 +53,7 @@ const MARKS = String.raw`(?:[\s#*[❌✗✖❗⛔]|⚠️?|🚫){0,8}`;
 const FENCE = String.raw`\x60{3}[a-z]{0,10}\r?\n`;
 const WRAPPING = String.raw`(?:${FENCE}|["'\x60]|(?:sorry|oops)[,.!] )?`;
 
-/** No opening starts with so long a word, and trying them all on one, such as base64, is slow. */
+/** No error opens with a word of 70 characters. Ruling that out first saves trying every pattern on base64. */
 const NOT_DATA = String.raw`(?!\w{70})`;
 
 // Each is anchored and bounded, so a huge text is neither cut nor read.

@@ -1,10 +1,13 @@
+import { asSent } from '@x/trackers';
 import { isObject, type JsonObject } from '../json.js';
 import { skimmedOf } from '../tap/wire/skimmed.js';
 import { itemsOf } from './reply-text.js';
 
 const MAX_NODES = 10_000;
 const MAX_DEPTH = 64;
-/** Fewer members than this say too little about the rest. */
+/** An object with more keys than this is taken to be a list of like items, by their ids. */
+const MAP_KEYS = 1000;
+/** Fewer items than this say too little about the rest. */
 const FAIR_SAMPLE = 10;
 const SHORT_TEXT = 1000;
 
@@ -33,19 +36,24 @@ export function sizeOf(result: JsonObject): ResultSize {
   return { text, all: text + data };
 }
 
-/** The characters of keys and values. Members that the budget does not reach count as the average of those before them. */
-function structuredSize(value: unknown, depth: number, budget: { left: number }): number {
+/**
+ * The characters of keys and values. Once the budget is spent, the rest of a list is estimated from its earlier items,
+ * and a reserve pays for an object's other members and for the first items of each later list.
+ */
+function structuredSize(given: unknown, depth: number, budget: { left: number }): number {
+  const value = asSent(given);
   if (typeof value === 'string') return value.length;
   if (typeof value === 'number' || typeof value === 'boolean' || value === null) return String(value).length;
   if (typeof value !== 'object' || depth > MAX_DEPTH) return 0;
   const keys = Array.isArray(value) ? undefined : Object.keys(value);
   const { length } = keys ?? (value as unknown[]);
+  const isList = !keys || length > MAP_KEYS;
   let size = 0;
-  for (let at = 0; at < length; at++) {
+  let at = 0;
+  for (; at < length && budget.left > (isList && at >= FAIR_SAMPLE ? 0 : -MAX_NODES); at++) {
     const key = keys?.[at];
-    const member = (key?.length ?? 0) + structuredSize((value as JsonObject)[key ?? at], depth + 1, budget);
-    if (--budget.left <= 0) return size + member + (at < FAIR_SAMPLE ? 0 : Math.round((size / at) * (length - at - 1)));
-    size += member;
+    budget.left--;
+    size += (key?.length ?? 0) + structuredSize((value as JsonObject)[key ?? at], depth + 1, budget);
   }
-  return size;
+  return isList && at >= FAIR_SAMPLE ? Math.round((size / at) * length) : size;
 }

@@ -11,7 +11,6 @@ export function runTrackers<Observation>(
 ): Eventually<readonly Finding[]> {
   let all: Eventually<readonly Finding[]> = NO_FINDINGS;
   for (const { hook, settings } of listeners) {
-    // This runs for each tracker on each call, where a closure for `guard` would show in the benchmark.
     try {
       const found = hook(observation, settings, state);
       if (!found || found === NO_FINDINGS) continue;

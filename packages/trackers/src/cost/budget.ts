@@ -12,7 +12,7 @@ export interface Budget {
 }
 
 /** One call's cost, which may be zero. */
-export interface Spend {
+export interface Charge {
   readonly namespace: unknown;
   readonly caller: Caller | undefined;
   readonly tool: string;
@@ -55,7 +55,7 @@ function judgeEstimate({ atLeast, stored }: Estimate, limit: Limit, onLate?: (ov
  */
 export function trackBudget(
   store: Store,
-  spend: Spend,
+  spend: Charge,
   budget: Budget,
   onLate?: (overrun: Overrun) => void,
 ): Eventually<Overrun[]> {

@@ -1,5 +1,6 @@
+import { listOf } from '@x/trackers';
 import { isObject, type JsonObject } from '../../json.js';
-import { joinPath, listOf, resolve } from './schema-faults.js';
+import { joinPath, resolve } from './schema-faults.js';
 
 const MAX_SCHEMAS = 400;
 

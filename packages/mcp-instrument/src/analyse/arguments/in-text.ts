@@ -1,7 +1,7 @@
 // Finds the arguments at fault in what a failure says.
+import { listOf } from '@x/trackers';
 import { isObject } from '../../json.js';
 import type { DeclaredNames } from './declared.js';
-import { listOf } from './schema-faults.js';
 
 const PATH = String.raw`[\w$-]{1,64}(?:\.[\w$-]{1,64}|\[\d{1,9}\]){0,15}`;
 

@@ -1,5 +1,6 @@
 // Checks a failed call's arguments against the schema that its server listed. A general validator would run that
 // server's patterns and follow its references without limit, in the path of a request. This one does neither.
+import { listOf, resolveRef } from '@x/trackers';
 import { isObject, type JsonObject } from '../../json.js';
 
 const MAX_STEPS = 5000;
@@ -8,23 +9,14 @@ const MAX_REF_CHARS = 500;
 /** The part of a step that it costs to compare two values, or to read a hundred characters. */
 const GLANCE = 0.05;
 
-export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
-
 /** Follows a reference within the schema. */
-export function resolve(root: unknown, { $ref }: JsonObject): unknown {
-  if (typeof $ref !== 'string' || $ref.length > MAX_REF_CHARS || !/^#(?:\/|$)/.test($ref)) return undefined;
-  let target = root;
-  for (const part of $ref.split('/').slice(1)) {
-    const key = part.replaceAll('~1', '/').replaceAll('~0', '~');
-    target = typeof target === 'object' && target && Object.hasOwn(target, key) ? (target as JsonObject)[key] : true;
-  }
-  return target;
-}
+export const resolve = (root: unknown, { $ref }: JsonObject): unknown =>
+  typeof $ref === 'string' && $ref.length <= MAX_REF_CHARS ? resolveRef(root, $ref) : undefined;
 
 export const joinPath = (path: string, name: string): string => (path ? `${path}.${name}` : name);
 
 /** Pays for work from the one allowance of a check, and says whether the allowance covered it. */
-type Spend = (steps: number) => boolean;
+type PayFor = (steps: number) => boolean;
 
 const TYPES = new Set<unknown>(['null', 'boolean', 'integer', 'number', 'string', 'array', 'object']);
 
@@ -36,7 +28,7 @@ function hasType(value: unknown, type: unknown): boolean {
 }
 
 /** Whether two values are equal, or could not be told apart within the allowance. */
-function same(a: unknown, b: unknown, spend: Spend, depth = 0): boolean {
+function same(a: unknown, b: unknown, spend: PayFor, depth = 0): boolean {
   if (!spend(GLANCE * (1 + (typeof a === 'string' ? a.length / 100 : 0))) || depth > MAX_DEPTH || a === b) return true;
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, i) => same(item, b[i], spend, depth + 1));
@@ -59,7 +51,7 @@ const below = (size: number, limit: unknown) => typeof limit === 'number' && siz
 const above = (size: number, limit: unknown) => typeof limit === 'number' && size > limit;
 
 /** Whether a value breaks a rule about itself, as opposed to one about the values inside it. */
-function breaksOwnRule(value: unknown, schema: JsonObject, spend: Spend): boolean {
+function breaksOwnRule(value: unknown, schema: JsonObject, spend: PayFor): boolean {
   if (value === null && schema.nullable === true) return false;
   const types = Array.isArray(schema.type) ? listOf(schema.type) : [schema.type];
   if (types.length > 0 && types.length <= TYPES.size && !types.some((type) => hasType(value, type))) return true;
@@ -87,7 +79,7 @@ function breaksOwnRule(value: unknown, schema: JsonObject, spend: Spend): boolea
  */
 export function schemaFaults(root: JsonObject, args: unknown, { lenient = false } = {}): string[] {
   let left = MAX_STEPS;
-  const spend: Spend = (steps) => (left -= steps) >= 0;
+  const spend: PayFor = (steps) => (left -= steps) >= 0;
   /** As many of a list as there are steps left for. */
   const affordable = (list: unknown) => listOf(list).slice(0, Math.max(0, left + 1));
 

@@ -1,4 +1,4 @@
-// A record's members as attributes, beyond its labels. None of it is content, except an exception's text.
+// A record's members as attributes, beyond its labels. Only an exception's text and a captured caller id are content.
 import type { Attributes, AttributeValue } from '@opentelemetry/api';
 import { ATTRIBUTE_KEYS as A, failureAttributes } from '@x/otel-attributes';
 import type { ClientIds, ExceptionFacts, RequestFacts, RequestRecord, Spend } from '../../record.js';

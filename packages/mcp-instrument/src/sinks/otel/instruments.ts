@@ -22,7 +22,8 @@ const MAX_HELD_DURATIONS = 64;
 
 /**
  * The instruments of one meter provider. The SDK sorts and serialises labels on each call, which is far quicker in a
- * batch. So measurements are held here, and handed over just before a reader collects.
+ * batch. So measurements are held here, and handed over just before a reader collects. The SDK gets copies of the
+ * labels, because it passes them on to exporters, which may edit them.
  */
 export class Instruments {
   readonly #histograms = {} as Record<HistogramName, Histogram>;
@@ -67,14 +68,14 @@ export class Instruments {
   }
 
   #handOverDurations(): void {
-    for (const { histogram, seconds, labels } of this.#durations.splice(0)) histogram.record(seconds, labels);
+    for (const { histogram, seconds, labels } of this.#durations.splice(0)) histogram.record(seconds, { ...labels });
   }
 
   #handOverCounts(): void {
     for (const series of this.#series) {
       const { name, amount, labels, touched } = series;
       [series.amount, series.touched] = [0, false];
-      if (touched) this.#counters[name].add(amount, labels);
+      if (touched) this.#counters[name].add(amount, { ...labels });
     }
   }
 }

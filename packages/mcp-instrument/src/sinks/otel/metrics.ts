@@ -2,7 +2,7 @@ import { ATTRIBUTE_KEYS as A } from '@x/otel-attributes';
 import type { Addendum, ConnectionFacts, FailureKind, RequestRecord, SessionRecord } from '../../record.js';
 import { addTo, type Instruments } from './instruments.js';
 import { addConnectionLabels, withSide } from './labels.js';
-import type { Conclusion } from './operations.js';
+import type { OperationEnd } from './operations.js';
 
 const BY_SIDE = {
   server: {
@@ -27,22 +27,22 @@ export function countSession(instruments: Instruments, transport: ConnectionFact
 }
 
 /** Records all that is measured of one ended request, except its findings. */
-export function measureRequest(instruments: Instruments, record: RequestRecord, conclusion: Conclusion): void {
+export function measureRequest(instruments: Instruments, record: RequestRecord, end: OperationEnd): void {
   const { request, outcome, tool, failure } = record;
   const { duration, requests } = BY_SIDE[request.side];
-  conclusion.count ??= instruments.series(requests, {
+  end.count ??= instruments.series(requests, {
     [A.METHOD]: request.method,
     [A.TRANSPORT]: request.connection.transport,
     [A.OUTCOME]: outcome,
   });
-  addTo(conclusion.count, 1);
+  addTo(end.count, 1);
   if (tool !== undefined && failure && !failure.kind.callersMistake && !failure.countedBefore) {
     const { kind, identity } = failure;
     const which = { [A.TOOL_NAME]: tool, [A.CATEGORY]: identity?.category ?? 'unknown', [A.ORIGIN]: kind.origin };
     instruments.count(counterOf(kind), 1, withSide(which, request));
   }
   if (record.spend) measureSpend(instruments, record);
-  if (!request.stream) instruments.record(duration, record.durationMs / 1000, conclusion.labels);
+  if (!request.stream) instruments.record(duration, record.durationMs / 1000, end.labels);
 }
 
 export function measureSpend(instruments: Instruments, { request, tool, spend }: Addendum): void {

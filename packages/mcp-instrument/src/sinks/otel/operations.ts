@@ -5,27 +5,27 @@ import type { ConnectionFacts, Outcome, RequestFacts, RequestRecord } from '../.
 import type { Series } from './instruments.js';
 import { namingLabels, operationLabels, type OperationLabels } from './labels.js';
 
-/** Past this many operations and conclusions, all are forgotten and worked out again. */
+/** Past this many operations and ends, all are forgotten and worked out again. */
 const MAX_KEPT = 5000;
 
 /** One kind of request, as far as its labels tell when it opens. */
 export interface Operation extends Pick<RequestFacts, 'side' | 'method' | 'target' | 'connection'> {
   readonly spanName: string;
   readonly naming: Labels<'mcp.server.requests.active'>;
-  readonly conclusions: Conclusion[];
-  /** How many are open now. It is looked up on first use. */
+  readonly ends: OperationEnd[];
+  /** The counter of those that are open now. It is looked up on first use. */
   open: Series | undefined;
 }
 
 /** One way in which an operation ends. */
-export interface Conclusion {
+export interface OperationEnd {
   readonly outcome: Outcome;
   readonly statusCode: string | undefined;
   readonly errorType: string | undefined;
   readonly labels: OperationLabels;
   /** The labels that a span does not have from its start. */
   readonly laterLabels: Attributes;
-  /** How many have ended so. It is looked up on first use. */
+  /** The counter of requests that ended this way. It is looked up on first use. */
   count: Series | undefined;
 }
 
@@ -51,18 +51,18 @@ export class Operations {
     return known ?? this.#add(request);
   }
 
-  conclusionOf({ conclusions, naming }: Operation, record: RequestRecord): Conclusion {
+  endOf({ ends, naming }: Operation, record: RequestRecord): OperationEnd {
     const { outcome, statusCode, errorType } = record;
-    const known = conclusions.find(
+    const known = ends.find(
       (it) => it.outcome === outcome && it.errorType === errorType && it.statusCode === statusCode,
     );
     if (known) return known;
     this.#makeRoom();
     const labels = operationLabels(record);
     const laterLabels = Object.fromEntries(Object.entries(labels).filter(([key]) => !(key in naming)));
-    const conclusion = { outcome, statusCode, errorType, labels, laterLabels, count: undefined };
-    conclusions.push(conclusion);
-    return conclusion;
+    const end = { outcome, statusCode, errorType, labels, laterLabels, count: undefined };
+    ends.push(end);
+    return end;
   }
 
   #add(request: RequestFacts): Operation {
@@ -70,7 +70,7 @@ export class Operations {
     const { side, method, target, connection } = request;
     const spanName = target === undefined ? method : `${method} ${target}`;
     const naming = namingLabels(request);
-    const operation = { side, method, target, connection, spanName, naming, conclusions: [], open: undefined };
+    const operation = { side, method, target, connection, spanName, naming, ends: [], open: undefined };
     const name = target ?? method;
     this.#byName.set(name, [...(this.#byName.get(name) ?? []), operation]);
     return operation;

@@ -6,8 +6,8 @@ import type { Finding } from '@x/trackers';
 import { askHost, guard, reportFault } from '../../diagnostics.js';
 import type { InstrumentOptions } from '../../options.js';
 import type { Addendum, RequestFacts, RequestRecord, Sink } from '../../record.js';
-import { CallContext } from '../../running-call.js';
 import { exceptionAttributes, gathered, writeDetails, writeIds, writeSpend } from './attributes.js';
+import { CallContext } from './call-context.js';
 import { describeFinding, labelsOf, marksOf, type DescribedFinding } from './findings.js';
 import { addTo, type Instruments, type Series } from './instruments.js';
 import { openingLabels, withSide } from './labels.js';
@@ -44,7 +44,7 @@ export class RequestSignals implements Sink {
   readonly #instruments: Instruments | undefined;
   readonly #logger: Logger | undefined;
   /** The count of open requests that this one is in. */
-  readonly #open: Series | undefined;
+  #open: Series | undefined;
   /** The span, while it is recording. */
   #recording: Span | undefined;
 
@@ -74,11 +74,11 @@ export class RequestSignals implements Sink {
     const { request, findings } = record;
     const { operations } = this.#providers;
     const operation = request === this.#opening ? this.#operation : operations.of(request);
-    const conclusion = operations.conclusionOf(operation, record);
+    const end = operations.endOf(operation, record);
     const endTime = request.startedAt + record.durationMs;
-    if (this.#open) addTo(this.#open, -1);
+    this.#uncount();
     try {
-      if (instruments) measureRequest(instruments, record, conclusion);
+      if (instruments) measureRequest(instruments, record, end);
     } catch {
       reportFault(METER);
     }
@@ -88,7 +88,7 @@ export class RequestSignals implements Sink {
       this.#recording = undefined;
       try {
         if (operation !== this.#operation) span.updateName(operation.spanName).setAttributes(operation.naming);
-        span.setAttributes(conclusion.laterLabels);
+        span.setAttributes(end.laterLabels);
         describeEnd(span, record, marks, endTime);
       } catch {
         reportFault(TRACER);
@@ -99,7 +99,14 @@ export class RequestSignals implements Sink {
         reportFault(TRACER);
       }
     }
-    if (this.#logger) this.#logEnd(record, conclusion.labels, marks);
+    if (this.#logger) this.#logEnd(record, end.labels, marks);
+  }
+
+  /** For a request of which no record could be made, so that it does not look as if it hangs. */
+  abandon(): void {
+    this.#uncount();
+    guard(TRACER, () => this.#recording?.end());
+    this.#recording = undefined;
   }
 
   /** The request's span has ended by now, so what comes late gets a child span of its own. */
@@ -112,6 +119,11 @@ export class RequestSignals implements Sink {
     for (const finding of this.#report(addendum.findings)) {
       if (finding.isNews) this.#lateSpan(finding.names.event, finding.attributes, marksOf([finding]));
     }
+  }
+
+  #uncount(): void {
+    if (this.#open) addTo(this.#open, -1);
+    this.#open = undefined;
   }
 
   /** The context in which the request's span is the active one. */

@@ -18,7 +18,7 @@ export class Verdict {
   claim(open: OpenRequest): void {
     if (this.#open) return;
     this.#open = open;
-    open.holder = this;
+    open.decider = this;
   }
 
   hold(ending: Ending): void {
@@ -28,7 +28,7 @@ export class Verdict {
 
   accept(): void {
     if (this.#held) this.#open?.end(this.#held);
-    else if (this.#open) this.#open.holder = undefined;
+    else if (this.#open) this.#open.decider = undefined;
   }
 
   reject(error: unknown): void {

@@ -55,7 +55,7 @@ export class HandlerWatch implements HandlerFacts, WatchFinder {
     };
   }
 
-  /** A handler is wrapped for one request, whose signal is noted so that a tool's callback can be matched to it. */
+  /** Notes the request's abort signal, by which its tool's callback is matched to this watch later. */
   watchOf(context: unknown): this {
     this.signal = signalOf(context);
     return this;

@@ -36,7 +36,7 @@ const watchedCallbacks = new WeakSet<Handler>();
 
 /** The watches of an endpoint's open requests. */
 export interface Watches extends WatchFinder {
-  /** Of the request that the SDK is being handed right now. */
+  /** The watch of the request that the SDK is being handed right now. */
   delivering(): HandlerWatch | undefined;
 }
 

@@ -62,6 +62,6 @@ type HandlerContext = { requestId?: unknown; signal?: object; mcpReq?: { id?: un
 export const signalOf = (context: unknown): object | undefined =>
   (context as HandlerContext)?.mcpReq?.signal ?? (context as HandlerContext)?.signal;
 
-/** Early 1.x gives none. */
+/** Early 1.x SDKs do not put the request's id in the context. */
 export const requestIdOf = (context: unknown): unknown =>
   (context as HandlerContext)?.mcpReq?.id ?? (context as HandlerContext)?.requestId;

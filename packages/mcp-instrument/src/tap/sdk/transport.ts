@@ -26,7 +26,7 @@ export const OWN_MONITOR = Symbol.for('@x/mcp-instrument/transport/1');
 
 const WATCHING = 'Watching a transport';
 
-/** A stateless host makes one of these for each request, so its work is in methods, which all of them share. */
+/** A stateless host taps a new transport for each request. Methods are shared, while closures would be made each time. */
 class TransportTap {
   connection: TappedConnection | undefined;
   /** A reply is being sent. Streamable HTTP reports an undeliverable one to `onerror`, and `send` then succeeds. */
@@ -94,7 +94,8 @@ class TransportTap {
     if (mayBeFailure(reply)) open.handler?.follow();
     const outer = this.replying;
     const replying: Replying = (this.replying = { failure: undefined });
-    // V8 puts a function that is written straight into a property among its old objects, which slows every collection.
+    // Keep this a declaration. V8 allocates a function expression that is assigned to a property in its old generation,
+    // where it would keep the whole request alive.
     function end(): void {
       const ending = from.wire.readReply(open, reply, endedAt);
       open.end(replying.failure ? unsent(replying.failure.error, endedAt, ending.result) : ending);

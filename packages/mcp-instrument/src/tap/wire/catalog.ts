@@ -12,6 +12,8 @@ export interface Listed {
   readonly definition: JsonObject;
   /** Kept here by whoever first needs it. */
   hash?: string | undefined;
+  /** Which listing it was last in, counted from the first. */
+  readonly listing: number;
 }
 
 /** What the listings of one kind have shown. */
@@ -19,21 +21,25 @@ class Listings {
   readonly items = new Map<string, Listed>();
   /** Some listing was seen from its first page to its last, so any other name is unknown. */
   complete = false;
+  /** The number of the last listing that was seen to its end. What only earlier ones had may have been removed. */
+  lastWhole = 0;
+  #begun = 0;
   #overflowed = false;
   /** The cursors that continue a listing whose earlier pages were all seen. */
   #expected: Recent<string, true> | undefined;
 
   learn(items: readonly unknown[], cursor: unknown, nextCursor: unknown): void {
+    if (typeof cursor !== 'string') this.#begun++;
     for (const definition of items) {
       if (!isObject(definition) || typeof definition.name !== 'string') continue;
       const { name } = definition;
       if (name.length > MAX_NAME_LENGTH) continue;
-      if (this.items.size < MAX_NAMES || this.items.has(name)) this.items.set(name, { definition });
+      if (this.items.size < MAX_NAMES || this.items.has(name)) this.items.set(name, { definition, listing: this.#begun });
       else this.#overflowed = true;
     }
     // An empty string is a cursor like any other.
     const unbroken = typeof cursor !== 'string' || this.#expected?.has(cursor);
-    if (unbroken && typeof nextCursor !== 'string') this.complete = true;
+    if (unbroken && typeof nextCursor !== 'string') [this.complete, this.lastWhole] = [true, this.#begun];
     if (unbroken && typeof nextCursor === 'string' && nextCursor.length <= MAX_CURSOR_LENGTH) {
       (this.#expected ??= recent(MAX_CURSORS)).set(detach(nextCursor), true);
     }
@@ -55,6 +61,12 @@ export class Catalog {
   offers(kind: TargetKind, name: string): boolean | undefined {
     const { items, complete } = this.#listings[kind];
     return items.has(name) || (complete ? false : undefined);
+  }
+
+  /** Such a name stays known, since listings may differ between callers. */
+  dropped(kind: TargetKind, name: string): boolean {
+    const { items, lastWhole } = this.#listings[kind];
+    return (items.get(name)?.listing ?? lastWhole) < lastWhole;
   }
 
   tool(name: string): Listed | undefined {

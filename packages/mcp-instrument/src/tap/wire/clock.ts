@@ -3,7 +3,7 @@ let passedAt: number | undefined;
 /** When the message that is being read passed, on the `performance.now()` clock. */
 export const now = (): number => passedAt ?? performance.now();
 
-/** The same moment, in whole milliseconds since 1970. */
+/** When that message passed, in whole milliseconds since 1970. */
 export const timeOfDay = (): number =>
   Date.now() - (passedAt === undefined ? 0 : Math.round(performance.now() - passedAt));
 

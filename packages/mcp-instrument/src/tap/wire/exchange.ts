@@ -48,6 +48,8 @@ export interface WireRequest {
   readonly target: string | undefined;
   /** Whether the server has that tool or prompt, if anyone can tell yet. */
   readonly targetKnown: boolean | undefined;
+  /** It was listed once, but the latest listing lacks it. */
+  readonly targetDropped: boolean;
   /** It is registered with an `McpServer` in this process. */
   readonly targetRegistered: boolean;
   readonly headers: HttpHeaders | undefined;

@@ -24,7 +24,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   /** Set while a transport is sending its reply. It ends the request by that reply, without waiting any longer. */
   replied: (() => void) | undefined;
   /** Set by a source that has the last word on how the request ended. It has to call `end` itself. */
-  holder: { hold(ending: Ending): void } | undefined;
+  decider: { hold(ending: Ending): void } | undefined;
   #ended = false;
   #held: Ending | undefined;
   #older: OpenRequest | undefined;
@@ -94,13 +94,13 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
 
   /** Ends the request as its messages say, unless its source has the last word. */
   conclude(ending: Ending): void {
-    if (!this.holder) {
+    if (!this.decider) {
       if (ending.outcome === 'cancelled') this.cancel();
       else this.end(ending);
       return;
     }
     this.stopAwaiting();
-    this.holder.hold((this.#held = ending));
+    this.decider.hold((this.#held = ending));
   }
 
   end(ending: Ending): void {

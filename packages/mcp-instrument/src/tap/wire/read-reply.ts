@@ -36,8 +36,8 @@ function kindByWording(request: WireRequest, text: unknown): FailureKind | undef
 }
 
 /** "Prompt 7 not found" from a tool that looks prompts up is that tool's own failure, and does not count. */
-function saysMissing({ targetKind, target = '', targetKnown }: WireRequest, head: string): boolean {
-  if (!targetKind || targetKnown) return false;
+function saysMissing({ targetKind, target = '', targetKnown, targetDropped }: WireRequest, head: string): boolean {
+  if (!targetKind || (targetKnown && !targetDropped)) return false;
   // A name that holds spaces or colons is replaced first, so that the patterns can take it as one word.
   const text = /[\s:]/.test(target) ? head.replace(target, '*') : head;
   return MISSING.some((wording) => {

@@ -30,7 +30,9 @@ export function readRequest(
   const { name } = params;
   const targetKind = traits?.target;
   const target = targetKind && typeof name === 'string' && name.length <= MAX_NAME_LENGTH ? name : undefined;
-  const registered = targetKind && target !== undefined ? insider?.offers(targetKind, target) : undefined;
+  const named = targetKind !== undefined && target !== undefined;
+  const registered = named ? insider?.offers(targetKind, target) : undefined;
+  const catalog = named && registered === undefined ? observer.catalogOf(side, serverName) : undefined;
   if (targetKind === 'tool') session.hasCalledTool = true;
   return {
     side,
@@ -45,10 +47,8 @@ export function readRequest(
     meta,
     targetKind,
     target,
-    targetKnown:
-      !targetKind || target === undefined
-        ? false
-        : (registered ?? observer.catalogOf(side, serverName).offers(targetKind, target)),
+    targetKnown: named && (registered ?? catalog?.offers(targetKind, target)),
+    targetDropped: named && catalog?.dropped(targetKind, target) === true,
     targetRegistered: registered === true,
     headers,
     authInfo,

@@ -1,7 +1,7 @@
 // How version 0.1 read one schema. Its digests are in users' stores, so what this file computes must not change.
 import { digestJson } from '../../json-digest.js';
 import { isObject, isText, type JsonObject } from '../../json.js';
-import { resolve } from '../schema/expand.js';
+import { resolveRef } from '../schema/expand.js';
 import { sortedSet } from '../schema/graph.js';
 import { listOf } from '../schema/keywords.js';
 
@@ -68,7 +68,7 @@ export function facetOf(
     open.add(schema);
     const parts = [ownFacet(schema, walk), ...listOf(schema.allOf).map(read)];
     if (isText(schema.$ref)) {
-      const target = resolve(walk.root, schema.$ref);
+      const target = resolveRef(walk.root, schema.$ref);
       parts.push(target === undefined ? { ...OPEN, rest: [digestJson(schema.$ref)] } : read(target));
     }
     for (const branches of [listOf(schema.anyOf), listOf(schema.oneOf)]) {

@@ -24,7 +24,7 @@ const MAX_SCHEMAS = 50_000;
 const unescape = (part: string) => new URLSearchParams(`=${part.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
 
 /** What a `$ref` points to within its own document. */
-export function resolve(root: unknown, ref: string): unknown {
+export function resolveRef(root: unknown, ref: string): unknown {
   if (ref !== '#' && !ref.startsWith('#/')) return undefined;
   let target = root;
   for (const part of ref.split('/').slice(1)) {
@@ -77,7 +77,7 @@ export class Expander {
       ...listOf(schema.allOf).map(expand),
     ];
     // A reference that leads out of the document is a demand that can only be compared whole.
-    if (isText(schema.$ref)) parts.push(expand(resolve(this.#root, schema.$ref) ?? { $dynamicRef: schema.$ref }));
+    if (isText(schema.$ref)) parts.push(expand(resolveRef(this.#root, schema.$ref) ?? { $dynamicRef: schema.$ref }));
     for (const branches of [listOf(schema.anyOf), listOf(schema.oneOf)]) {
       if (branches.length > 0) parts.push(this.#unite(branches.map(expand)));
     }
