@@ -9,10 +9,15 @@ import { printTable } from '../measure.js';
 import type { ContenderName } from './contenders.js';
 import { startWorker } from './start-worker.js';
 
-const CASES = ['success', '1 MB result', 'isError', 'thrown', 'fresh server'] as const;
+/** Each case has the operations in one window, and its windows of warm-up. Most share their code with the first. */
+const CASES = [
+  { caseName: 'success', times: 1000, warmUps: 20 },
+  { caseName: '1 MB result', times: 1000, warmUps: 6 },
+  { caseName: 'isError', times: 1000, warmUps: 12 },
+  { caseName: 'thrown', times: 1000, warmUps: 8 },
+  { caseName: 'fresh server', times: 300, warmUps: 24 },
+] as const;
 const WINDOWS = 4;
-/** In windows. Later cases share most of their code with the first. */
-const WARM_UP = { first: 20, later: 10 };
 /** Collecting garbage and compiling come in bursts, so they are kept on the main thread, in one piece, and not counted. */
 const NODE_FLAGS = ['--single-threaded', '--no-incremental-marking', '--hash-seed=1'];
 const VALGRIND_FLAGS = [
@@ -36,9 +41,7 @@ async function count(sdk: string, name: ContenderName): Promise<number[]> {
   const tell = (...command: string[]) => promisify(execFile)('vgdb', [`--pid=${String(worker.pid)}`, ...command]);
   const counts = [];
   let dumps = 0;
-  for (const caseName of CASES) {
-    const times = caseName === 'fresh server' ? 250 : 1000;
-    const warmUps = caseName === CASES[0] ? WARM_UP.first : WARM_UP.later;
+  for (const { caseName, times, warmUps } of CASES) {
     for (let n = 0; n < warmUps; n++) {
       await worker.run({ caseName, ms: 0, times });
       // Failures with pauses between them become a retry loop. That has to happen before the count, and not during it.
@@ -69,7 +72,7 @@ export async function benchInstructions(): Promise<void> {
   const thousands = (instructions: number) => (instructions / 1000).toFixed(1);
   for (const sdk of ['v1', 'v2']) {
     const counts = await Promise.all([count(sdk, 'bare'), count(sdk, 'floor'), count(sdk, 'ours')]);
-    const rows = CASES.map((caseName, at) => {
+    const rows = CASES.map(({ caseName }, at) => {
       const [bare = NaN, floor = NaN, ours = NaN] = counts.map((ofContender) => ofContender[at]);
       const ratio = ((ours - bare) / (floor - bare)).toFixed(2);
       return [caseName, thousands(bare), thousands(floor - bare), `${thousands(ours - bare)} (${ratio}×)`];
