@@ -17,7 +17,7 @@ import { listTools, type Listing } from './listing.js';
 const ALL_CAPABILITIES = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
 
 /** What a server has now. */
-export interface Look {
+export interface ServerTools {
   readonly lock: Lock;
   /** The same as a lock file. */
   readonly text: string;
@@ -67,7 +67,7 @@ const byName = ({ tools }: Listing) =>
   );
 
 /** Lists a server twice, as the plainest and as the most capable client, so that the lock holds for all in between. */
-async function listTwice(subject: CheckedServer): Promise<Look> {
+async function listTwice(subject: CheckedServer): Promise<ServerTools> {
   const [plain, dial] = await firstListing(subject);
   const full = await listOver(dial, ALL_CAPABILITIES, subject.seconds);
   const [inPlain, inFull] = [byName(plain), byName(full)];
@@ -80,7 +80,7 @@ async function listTwice(subject: CheckedServer): Promise<Look> {
 }
 
 /** Throws only a `Stop`, since the exit code of any other error is that of a change. */
-export const lookAt = (subject: CheckedServer): Promise<Look> =>
+export const lookAt = (subject: CheckedServer): Promise<ServerTools> =>
   listTwice(subject).catch((error: unknown) => {
     if (error instanceof Stop) throw error;
     const cause = error instanceof RangeError ? 'A definition is nested too deeply.' : escaped(String(error));

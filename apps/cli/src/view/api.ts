@@ -5,7 +5,7 @@ import { clockIn } from '../report/clock.js';
 import { LatestCalls, type Search } from './calls.js';
 import { Follower, type Fold } from './follower.js';
 import * as pages from './pages.js';
-import { isNamed } from './printable.js';
+import { matchesLink } from './page-text.js';
 import { Everything, Totals, type Scope } from './totals.js';
 
 const RANGES_MS = { '15m': 900_000, '1h': 3_600_000, '24h': 86_400_000, '7d': 604_800_000, all: Infinity };
@@ -73,7 +73,7 @@ export class Api {
     const range = given('range') ?? 'all';
     if (!Object.hasOwn(RANGES_MS, range))
       throw new Stop(`The range must be one of ${Object.keys(RANGES_MS).join(', ')}.`);
-    const server = servers.find((name) => isNamed(name, given('server'))) ?? given('server');
+    const server = servers.find((name) => matchesLink(name, given('server'))) ?? given('server');
     const scope: Scope = { rangeMs: RANGES_MS[range as Range], server };
     const subject = { server: given('of'), name: given('name') };
 

@@ -1,6 +1,6 @@
 import { hasFailed, type JournalEntry, type LateEntry, type RequestEntry } from '@x/mcp-instrument/internal';
 import type { Fold } from './follower.js';
-import { finderOf, isNamed } from './printable.js';
+import { finderOf, matchesLink } from './page-text.js';
 import { matcherNow, type Scope } from './totals.js';
 
 const MAX_CALLS = 100;
@@ -102,10 +102,10 @@ export class LatestCalls implements Fold {
     const { words, of, caller, tool, fingerprint, failedOnly } = this.#search;
     const request = entry.type === 'request' ? entry : undefined;
     if (!this.#inScope(entry)) return false;
-    if (of !== undefined && !isNamed(entry.server, of)) return false;
-    if (caller !== undefined && !isNamed(entry.callerId ?? entry.caller, caller)) return false;
-    if (tool !== undefined && !isNamed(entry.tool, tool)) return false;
-    if (fingerprint !== undefined && !isNamed(request?.failure?.fingerprint, fingerprint)) return false;
+    if (of !== undefined && !matchesLink(entry.server, of)) return false;
+    if (caller !== undefined && !matchesLink(entry.callerId ?? entry.caller, caller)) return false;
+    if (tool !== undefined && !matchesLink(entry.tool, tool)) return false;
+    if (fingerprint !== undefined && !matchesLink(request?.failure?.fingerprint, fingerprint)) return false;
     if (failedOnly && !(request && hasFailed(request))) return false;
     return words === undefined || this.#hasWords(textsOf(entry));
   }

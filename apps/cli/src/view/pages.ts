@@ -4,7 +4,7 @@ import { structuredPatch } from 'diff';
 import type { ListedTool } from '../journal/history.js';
 import type { Answers, FailureAnswer, FindingAnswer, ToolAnswer } from '../report/answers.js';
 import { attentionOf, failureItem, type Clock, type Item } from '../report/attention.js';
-import { finderOf, isNamed } from './printable.js';
+import { finderOf, matchesLink } from './page-text.js';
 import type { Everything, Totals } from './totals.js';
 import type { Axis } from './trend.js';
 
@@ -91,7 +91,7 @@ export function failures({ totals, answers }: Known, words: string | undefined) 
 }
 
 export function failure({ everything, totals, answers, clock }: Known, { server, name }: Named) {
-  const found = answers.failures.find((it) => isNamed(it.server, server) && isNamed(it.fingerprint, name));
+  const found = answers.failures.find((it) => matchesLink(it.server, server) && matchesLink(it.fingerprint, name));
   if (!found) return null;
   const { axis } = totals;
   const sameCause = answers.failures.filter(
@@ -165,7 +165,7 @@ const diffOf = (before: JsonObject | undefined, after: JsonObject | undefined) =
 
 export function tool(known: Known, { server, name }: Named) {
   const { everything, totals, answers } = known;
-  const row = toolRows(known).find((it) => isNamed(it.server, server) && isNamed(it.name, name));
+  const row = toolRows(known).find((it) => matchesLink(it.server, server) && matchesLink(it.name, name));
   if (!row) return null;
   const [{ compared, history }, { axis }] = [everything, totals];
   const isAbout = (it: { server: string; tool: string }) => it.server === row.server && it.tool === row.name;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { NAME, Stop } from '../command.js';
 import { Gate } from '../proxy/gate.js';
 import type { Api } from './api.js';
-import { printableJson } from './printable.js';
+import { jsonForPage } from './page-text.js';
 
 const POLICY = [
   "default-src 'none'",
@@ -109,7 +109,7 @@ export class ViewServer {
     if (method !== 'GET' && method !== 'HEAD')
       return { status: 405, body: 'The viewer is read-only.', headers: { Allow: 'GET, HEAD' } };
     const answer = path.startsWith('/api/') && (await this.#api.answer(path.slice('/api/'.length), query, signal));
-    if (answer) return { status: 200, body: printableJson(answer), type: 'application/json' };
+    if (answer) return { status: 200, body: jsonForPage(answer), type: 'application/json' };
     return this.#files.get(path) ?? { status: 404, body: 'There is no such page.' };
   }
 }

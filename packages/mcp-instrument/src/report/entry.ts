@@ -50,7 +50,7 @@ export interface FindingEntry {
 export interface LateEntry extends Entry {
   readonly type: 'late';
   readonly tool?: string | undefined;
-  /** The same for all calls of one caller. The id as it was given is there only by `capture`. */
+  /** The same for all calls of one caller. The caller's own id is there only by `capture`. */
   readonly caller?: string | undefined;
   readonly callerSource?: string | undefined;
   readonly callerId?: string | undefined;
