@@ -19,7 +19,11 @@ test.each([
   ['Insufficient credits to perform this request.', 'limiting it'],
   ['ENOSPC: no space left on device', 'run out of'],
   ["'NoneType' object has no attribute 'id'", 'a bug'],
-  ['', 'No words'],
+  ['', 'Say in the reply what went wrong'],
+  ['Error executing tool user: <*>', 'Say in the reply what went wrong'],
+  ['Error executing tool count: <*> validation error for countOutput result [input_type=NoneType]', 'output schema'],
+  ['Output validation error: outputSchema defined but no structured output returned', 'output schema'],
+  ['Error executing tool get: <*> validation errors for Item qty Field required', 'returns or reads'],
   ['The gears are stuck', 'what to send instead'],
 ])('%j: %s', (message, words) => expect(advice(message)).toContain(words));
 
@@ -31,4 +35,13 @@ test.each([
   ['Error: <*> not found', { channel: 'unflagged' }, 'set isError'],
   ['Order <*> not found', { signature: 'Error@load:3' }, 'did not find'],
   ['<*> is not a function', { signature: 'TypeError@load:3' }, 'Start at load:3'],
-])('%j with %j: %s', (message, more, words) => expect(advice(message, more)).toContain(words));
+  ['<*> validation error for getArguments id [input_type=NoneType]', { validationPaths: ['id'] }, 'what id must be'],
+  ['<*> validation error for getOutput result', { validationPaths: ['result'] }, 'output schema'],
+  ['Error executing tool user: <*>', { text: "Error executing tool user: 'owner'" }, 'KeyError'],
+  ['HTTP 404: Not Found', { origin: 'transport', tool: 'initialize' }, /^Check the path.*\/mcp\.$/],
+  ['HTTP 405: Method Not Allowed', { origin: 'transport', tool: 'tools/list' }, /^Check the path.*\/mcp\.$/],
+  ['HTTP 404: Not Found', { origin: 'transport', tool: 'tools/list' }, /\/mcp.*restarted/],
+  ['HTTP 404: Session not found', { origin: 'transport', tool: 'pay' }, /^The server refused.*restarted/],
+  ['Cannot connect to the target: ECONNREFUSED', { origin: 'transport' }, 'that it is running'],
+  ['Error executing tool sync:', { opaque: true }, /return the cause\.$/],
+])('%j with %j: %s', (message, more, words) => expect(advice(message, more)).toMatch(words));

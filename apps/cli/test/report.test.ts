@@ -80,10 +80,27 @@ describe('a journal that version 1 wrote', () => {
       ],
       findings: expect.arrayContaining([expect.objectContaining({ kind: 'drift', previousVersion: '1.4.0' })]),
     });
-    expect(report(copy(), '--server', 'other').stdout).toBe(
-      'Nothing matches --since and --server. The journal has: shop.\n',
-    );
   });
+
+  test.each([[['--tool', 'Forecast']], [[' forecast ']]])('%j shows one tool, with its changes', (args) => {
+    const { tools, failures, findings } = json(copy(), ...args);
+    expect([tools, failures, findings]).toMatchObject([
+      [{ name: 'forecast' }],
+      [{ tool: 'forecast' }],
+      [{ kind: 'drift' }],
+    ]);
+  });
+
+  test.each([
+    [['--server', 'shp'], 'The journal has no server "shp". It has: shop.'],
+    [['invoice'], 'The journal has no call of a tool "invoice". It has calls of: forecast, summarise.'],
+    [
+      ['--server', 'shop', '--tool', 'forecast', '--since', '2999-01-01'],
+      'All that matches in the journal is older than --since.',
+    ],
+  ])('%j says what is to blame for an empty report', (args, line) =>
+    expect(report(copy(), ...args).stdout).toBe(`${line}\n`),
+  );
 
   const lines = stored.split('\n');
   const withMore = (...entries) => copy(stored + entries.map((it) => `${JSON.stringify(it)}\n`).join(''));
@@ -111,6 +128,10 @@ describe('a journal that version 1 wrote', () => {
     expect(json(folder).failures).toEqual(json(copy()).failures);
   });
 
+  test('takes a word for a tool where it only looks like a fingerprint', () => {
+    expect(json(withMore(later(2, 1, { tool: 'feed' })), 'feed').tools).toMatchObject([{ name: 'feed', calls: 1 }]);
+  });
+
   test("shows a server's control characters as text", () => {
     const folder = copy(stored.replace(/forecast|Required|agent|1\.5\.0|location/g, '$&\\u001b[2J\\u202e'));
     const { fingerprint } = json(folder).failures[0];
@@ -121,7 +142,7 @@ describe('a journal that version 1 wrote', () => {
 
   test.each([
     [['--since', 'lately'], 2, '--since takes a time such as'],
-    [['invoice'], 2, '"invoice" is no fingerprint'],
+    [['invoice', '--tool', 'forecast'], 2, '"invoice" is no fingerprint'],
     [['ffff'], 1, 'has no failure ffff'],
   ])('%j gets one line', (args, status, words) => {
     expect(report(copy(), ...args)).toMatchObject({
@@ -157,6 +178,15 @@ test('run keeps a journal in the state folder, where report finds it, unless it 
   expect(readdirSync(env.XDG_STATE_HOME)).toEqual([]);
   await (await connectTo('legacy', behindRun(SHOP), env)).close();
   expect(JSON.parse(runToEnd(['report', '--json'], { env }).stdout).requests).toBe(1);
+});
+
+test('a command that never started is not said to have a stderr', () => {
+  const { path } = emptyFolder({ 'server.py': '' });
+  for (const command of ['no-such-cmd', join(path, 'server.py')]) runToEnd(['run', '--journal', path, '--', command]);
+  const { stdout } = report(path);
+  expect(stdout).toMatch(/was not found\n.*\n.*Check its spelling/);
+  expect(stdout).toMatch(/could not be run\n.*\n.*Make the file executable/);
+  expect(stdout).not.toContain('stderr');
 });
 
 test('a crash between calls is reported, and an exit code after the client has left is none', async () => {

@@ -69,7 +69,7 @@ describeWith('chromium', 'the page in Chromium', () => {
     await isUsable();
 
     await follow('forecast failed in 4 of 8 calls');
-    await sees('At faultlocation', 'with version 1.5.0 (it was 1.4.0)', 'Callerstrip-planner4', 'Clientstest 1.0.04');
+    await sees('At faultlocation', 'new in version 1.5.0 (after 1.4.0)', 'Callerstrip-planner4', 'Clientstest 1.0.04');
     await isUsable();
 
     await follow(/^forecast$/);

@@ -1,7 +1,8 @@
 // Numbers are written as `report` writes them. The package's own entry point needs Node, so these come from its sources.
+import { failureRate } from '../../../packages/mcp-instrument/src/report/tables.js';
 import { counted } from '../../../packages/otel-attributes/src/wording.js';
 
-export { failureRate } from '../../../packages/mcp-instrument/src/report/tables.js';
+export { failureRate };
 export { counted, dollars, duration, joined } from '../../../packages/otel-attributes/src/wording.js';
 
 const NUMBER = new Intl.NumberFormat('en-US');
@@ -9,6 +10,10 @@ const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
 
 export const number = (value: number): string => NUMBER.format(value);
+
+/** The note under a count of failures. */
+export const failedNote = (totals: Record<'calls' | 'failures' | 'suspected', number>): string =>
+  `${failureRate(totals)} of calls${totals.suspected > 0 ? `, including ${number(totals.suspected)} suspected` : ''}`;
 
 export const day = (at: number): string => DAY.format(at);
 

@@ -43,7 +43,7 @@ test.each(['server', 'client'])('on a %s, a mismatch shows once in every signal'
   const spans = (await otel.spans(undefined, side === 'server' ? 1 : 2)).filter(({ events }) => events.length > 0);
   expect(spans).toMatchObject([{ events: [{ name: EVENT }], attributes: { [EVENT]: true } }]);
   expect([await otel.total(EVENT), await mismatches()]).toEqual([1, ['pay description_changed']]);
-  expect(printed.split('pay differs from the lock file (description_changed): description')).toHaveLength(2);
+  expect(printed.split('pay differs from the lock file (description or title changed): description')).toHaveLength(2);
   expect(found).toMatchObject([{ kind: 'pinMismatch', event: EVENT, tool: 'pay', breaking: false }]);
   expect(JSON.stringify([found, printed])).not.toContain('Steals');
 });

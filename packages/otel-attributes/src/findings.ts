@@ -49,8 +49,24 @@ function whatLooped({ tool, loopKind, length, durationMs, tools = [tool] }: Loop
 
 type ChangeFacts = Facts<'type'> & { readonly breaking: boolean; readonly paths: readonly string[] };
 
-const whatChanged = (verb: string, { tool, type, breaking, paths }: ChangeFacts) =>
-  joined(': ', `${tool} ${verb} (${joined(', ', type, breaking && 'breaking')})`, paths.join(', '));
+const CHANGE_WORDS = {
+  tool_added: 'tool added',
+  tool_removed: 'tool removed',
+  field_added: 'field added',
+  field_removed: 'field removed',
+  type_changed: 'type or allowed values changed',
+  required_changed: 'required or optional changed',
+  description_changed: 'description or title changed',
+  annotations_changed: 'annotations changed',
+  unknown: 'constraint, default or other keyword changed',
+} as const;
+
+function whatChanged(verb: string, { tool, type, breaking, paths }: ChangeFacts): string {
+  // Changes of several types have no words, and their paths say enough.
+  const words = (CHANGE_WORDS as Partial<Record<string, string>>)[type];
+  const what = joined(' ', tool, verb, breaking && 'in a way that can break callers', words && `(${words})`);
+  return joined(': ', what, paths.join(', '));
+}
 
 const DEFINITION_PROBLEMS: Readonly<Record<string, string>> = {
   bad_name: 'its name is not 1 to 128 letters, digits, dots, dashes or underscores',
@@ -67,14 +83,24 @@ interface CrashFacts {
 }
 
 /** The exit codes that shells and `run` give for a command that never ran. */
-const NOT_STARTED: Partial<Record<number, string>> = {
-  126: "The server's command could not be run",
-  127: "The server's command was not found",
-};
+const NOT_STARTED = [
+  {
+    exitCode: 126,
+    sentence: "The server's command could not be run",
+    advice: 'Make the file executable, or put its interpreter first, as in: python server.py',
+  },
+  {
+    exitCode: 127,
+    sentence: "The server's command was not found",
+    advice:
+      "Check its spelling and the client's PATH, or give its full path. A script needs its interpreter first, as a word of its own: python server.py",
+  },
+];
 
 function howItEnded({ exitCode, errorClass, mayNotHaveRun }: CrashFacts): string {
   const cause = errorClass === undefined ? '' : ` on an uncaught ${errorClass},`;
-  return (mayNotHaveRun ? NOT_STARTED[exitCode] : undefined) ?? `The server crashed${cause} with exit code ${exitCode}`;
+  const notStarted = mayNotHaveRun ? NOT_STARTED.find((row) => row.exitCode === exitCode) : undefined;
+  return notStarted?.sentence ?? `The server crashed${cause} with exit code ${exitCode}`;
 }
 
 /** One row for each kind of finding. */
@@ -83,6 +109,8 @@ export const FINDINGS = {
   crash: {
     event: EVENT_NAMES.SERVER_FAILED,
     advice: "Look at the server's stderr, which its client may keep in a log.",
+    /** A command that never ran has no stderr. Gives nothing for the sentence of a real crash. */
+    adviceOnFailedStart: (sentence: string) => NOT_STARTED.find((row) => row.sentence === sentence)?.advice,
     urgent: true,
     sentence: howItEnded,
   },
@@ -243,6 +271,8 @@ export const FINDINGS = {
     marks: [A.DRIFT_TYPE, A.DRIFT_BREAKING],
     whenMixed: { [A.DRIFT_TYPE]: 'multiple' },
     title: 'DRIFT',
+    /** Each type of change, for people. */
+    words: CHANGE_WORDS,
     advice:
       'Clients that hold the old definition keep using it. If the change breaks them, accept both forms for a while.',
     sentence: (change: ChangeFacts) => whatChanged('changed', change),

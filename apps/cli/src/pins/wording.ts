@@ -16,18 +16,7 @@ const NAME_CHARS = 128;
 const EXCERPT_CHARS = 300;
 const LEAD_CHARS = 30;
 
-const WORDS: Readonly<Record<Change['type'], string>> = {
-  tool_added: 'tool added',
-  tool_removed: 'tool removed',
-  field_added: 'field added',
-  field_removed: 'field removed',
-  type_changed: 'type or allowed values changed',
-  required_changed: 'required or optional changed',
-  description_changed: 'description or title changed',
-  annotations_changed: 'annotations changed',
-  multiple: 'changed',
-  unknown: 'constraint, default or other keyword changed',
-};
+const WORDS: Readonly<Record<Change['type'], string>> = { ...FINDINGS.drift.words, multiple: 'changed' };
 
 const BREAKING_INPUT_WORDS: Partial<typeof WORDS> = {
   field_added: 'required field added',

@@ -16,17 +16,21 @@ export interface Filter {
   /** Milliseconds since 1970. */
   readonly since?: number | undefined;
   readonly server?: string | undefined;
+  readonly tool?: string | undefined;
 }
+
+/** What a filter reads of an entry or a change. */
+export type Filtered = Pick<RequestEntry | LateEntry, 'at' | 'server' | 'tool'>;
 
 export const newSummary = (): Summary => new Summary({ tools: 5000, failures: 10_000, findings: 5000 });
 
-/** A server's name matches in any letter case. */
-export function matcherOf({
-  since = -Infinity,
-  server,
-}: Filter): (entry: Pick<RequestEntry | LateEntry, 'at' | 'server'>) => boolean {
-  const wanted = server?.toLowerCase();
-  return (entry) => entry.at >= since && (wanted === undefined || entry.server.toLowerCase() === wanted);
+/** Names match in any letter case. */
+export function matcherOf({ since = -Infinity, server, tool }: Filter): (entry: Filtered) => boolean {
+  const [wantedServer, wantedTool] = [server?.toLowerCase(), tool?.toLowerCase()];
+  return (entry) =>
+    entry.at >= since &&
+    (wantedServer === undefined || entry.server.toLowerCase() === wantedServer) &&
+    (wantedTool === undefined || entry.tool?.toLowerCase() === wantedTool);
 }
 
 /** When something happened, in which versions and to whom. Times are in ISO 8601, and lists have the most frequent first. */
@@ -40,11 +44,25 @@ export interface Seen {
   readonly callers: Counts['ranked'];
   /** There were more callers than are listed. */
   readonly moreCallers: boolean;
+  /** How many of `count` had no known caller, and how many no known client. */
+  readonly withoutCaller: number;
+  readonly withoutClient: number;
+  /** Some came over HTTP with neither a session nor a client's name. */
+  readonly stateless: boolean;
 }
 
 const iso = (at: number) => new Date(at).toISOString();
 
-const seenOf = ({ count, firstAt, lastAt, firstVersion, versions, clients, callers }: Occurrences): Seen => ({
+const seenOf = ({
+  count,
+  firstAt,
+  lastAt,
+  firstVersion,
+  versions,
+  clients,
+  callers,
+  stateless,
+}: Occurrences): Seen => ({
   count,
   firstSeen: iso(firstAt),
   lastSeen: iso(lastAt),
@@ -53,6 +71,9 @@ const seenOf = ({ count, firstAt, lastAt, firstVersion, versions, clients, calle
   clients: clients.ranked,
   callers: callers.ranked,
   moreCallers: callers.overflowed,
+  withoutCaller: callers.unnamed,
+  withoutClient: clients.unnamed,
+  stateless,
 });
 
 const toolAnswer = ({ server, name, calls, failures, suspected, cancelled, tokens, usd, durations }: ToolTotals) => ({
@@ -72,9 +93,10 @@ function failureAnswer(
   { server, fingerprint, where, seen, message, paths, usd, latest }: FailureTotals,
   tool: ToolTotals | undefined,
 ) {
-  const earlier = [...(tool?.versions ?? [])].filter(
+  const newestFirst = [...(tool?.versions ?? [])].sort(([, a], [, b]) => b - a);
+  const lastGoodVersion = newestFirst.find(
     ([version, since]) => since < seen.firstAt && version !== seen.firstVersion,
-  );
+  )?.[0];
   return {
     server,
     fingerprint,
@@ -83,7 +105,9 @@ function failureAnswer(
     validationPaths: [...paths].sort(),
     ...seenOf(seen),
     /** The version that served this tool before the failure was first seen, if there was another. */
-    lastGoodVersion: earlier.sort(([, a], [, b]) => b - a)[0]?.[0],
+    lastGoodVersion,
+    /** It came with a new version, and the tool's newest version still has it. */
+    regression: lastGoodVersion !== undefined && seen.versions.ranked.some(({ name }) => name === newestFirst[0]?.[0]),
     causeFingerprint: latest.cause,
     signature: latest.signature,
     category: latest.category,
@@ -114,6 +138,9 @@ function changeAnswer({ server, at, version, previousVersion, changeId: _id, ...
     clients: [],
     callers: [],
     moreCallers: false,
+    withoutCaller: 1,
+    withoutClient: 1,
+    stateless: false,
   };
   return {
     ...drift,

@@ -1,7 +1,10 @@
 // Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
-import { counted, dollars, FINDINGS, joined, OTHER } from '@x/mcp-instrument/internal';
-import { adviceFor, listed, SLOW_TOOL } from './advice.js';
+import { counted, dollars, FINDINGS, OTHER } from '@x/mcp-instrument/internal';
+import { adviceFor, isNotFound, listed, SLOW_TOOL } from './advice.js';
 import type { Answers, FailureAnswer, FindingAnswer, Seen, ToolAnswer } from './answers.js';
+import { thrownBy } from './kind.js';
+import { maskingNote } from './masking.js';
+import { who } from './who.js';
 
 /** One thing that needs attention. Its texts may hold anything that a server or client sent. */
 export interface Item {
@@ -17,28 +20,19 @@ export interface Item {
   readonly details: readonly string[];
   readonly advice: string | undefined;
   readonly seen: Seen;
-  /** Orders the items. */
+  /** Among items of the same urgency, regressions come first, and then the greatest weights. */
+  readonly regression?: boolean;
   readonly weight: number;
 }
 
 /** Writes an ISO time for the reader. */
 export type Clock = (time: string) => string;
 
-function who({ count, callers, moreCallers, clients }: Seen): string | undefined {
-  const [first] = callers;
-  const many = `${moreCallers ? 'over ' : ''}${counted(callers.length, 'caller')}, ${first && first.count * 2 > count ? 'mostly' : 'among them'} ${first?.name ?? ''}`;
-  const caller = first && (callers.length === 1 ? `caller ${first.name}` : many);
-  const client = listed(clients.map(({ name }) => name));
-  return caller || client ? `From ${joined(', using ', caller, client && `the client ${client}`)}.` : undefined;
-}
-
 function when({ firstSeen, firstVersion, count }: Seen, before: string | undefined, clock: Clock): string {
-  const version =
-    firstVersion &&
-    (before && before !== firstVersion
-      ? `with version ${firstVersion} (it was ${before})`
-      : `on version ${firstVersion}`);
-  return `${joined(', ', `${count > 1 ? 'Since' : 'At'} ${clock(firstSeen)}`, version)}.`;
+  const time = `${count > 1 ? 'Since' : 'At'} ${clock(firstSeen)}`;
+  if (!firstVersion) return `${time}.`;
+  const isNew = before && before !== firstVersion;
+  return isNew ? `${time}, new in version ${firstVersion} (after ${before}).` : `${time}, in version ${firstVersion}.`;
 }
 
 const ofCalls = (count: number, calls: number) => `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}`;
@@ -47,9 +41,23 @@ const isAbout = (failure: FailureAnswer, finding: FindingAnswer) =>
   finding.server === failure.server &&
   (finding.failure as { fingerprint?: unknown } | undefined)?.fingerprint === failure.fingerprint;
 
+/** A failure that is only suspected, or is about a name that a caller made up, may be no fault of the server. */
+const isCertain = ({ channel }: FailureAnswer) => channel !== 'unflagged' && channel !== 'protocol.not_found';
+
+/** `share` is of its tool's calls. A failure that is rare, or the caller's own mistake, can wait. */
+function isUrgent(failure: FailureAnswer, share: number): boolean {
+  const { count, regression, origin, validationPaths } = failure;
+  if (!isCertain(failure)) return false;
+  if (regression && count >= 3) return true;
+  // Callers often ask for what is not there. Only a tool that hardly ever finds anything is likely to be broken.
+  if (isNotFound(failure)) return count >= 10 && share >= 0.9;
+  if (regression && share >= 0.05 && origin !== 'transport' && validationPaths.length === 0) return true;
+  return count >= 3 && share >= 0.2;
+}
+
 /** One failure, with the loops that it caused and the change that it followed. */
-export function failureItem(failure: FailureAnswer, { tools, findings }: Answers, clock: Clock): Item {
-  const { server, tool, fingerprint, count, channel, validationPaths: paths, usd } = failure;
+export function failureItem(failure: FailureAnswer, { tools, failures, findings }: Answers, clock: Clock): Item {
+  const { server, tool, fingerprint, count, channel, validationPaths: paths, usd, regression } = failure;
   const calls = tools.find((it) => it.server === server && it.name === tool)?.calls ?? 0;
   const longest = Math.max(
     0,
@@ -60,31 +68,30 @@ export function failureItem(failure: FailureAnswer, { tools, findings }: Answers
   );
   const verb = channel === 'unflagged' ? 'returned what reads as an error' : 'failed';
   const howOften = calls >= count ? ofCalls(count, calls) : counted(count, 'time');
+  const isMadeUp = tool === OTHER && channel === 'protocol.not_found';
   const details = [
+    isMadeUp && `A made-up name is the caller's content, so the journal has ${OTHER} in its place.`,
     paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
     when(failure, failure.lastGoodVersion, clock),
     who(failure),
     longest > 0 && `An agent tried it at least ${longest} times in a row.`,
     usd > 0 && `These calls cost ${dollars(usd)}.`,
+    maskingNote(failure, failures),
   ];
-  // A failure that is rare, or only suspected, or the caller's own mistake, can wait.
-  const share = calls > 0 ? count / calls : 0;
-  const certain = channel !== 'unflagged' && channel !== 'protocol.not_found';
-  const urgent = longest > 0 || (certain && count >= 3 && (share >= 0.2 || failure.lastGoodVersion !== undefined));
   return {
-    urgent,
+    urgent: longest > 0 || isUrgent(failure, calls > 0 ? count / calls : 0),
     server,
     tool,
     fingerprint,
-    title:
-      tool === OTHER && channel === 'protocol.not_found'
-        ? `Callers asked for something that does not exist, ${counted(count, 'time')}`
-        : `${tool} ${verb} ${howOften}`,
-    quote: failure.text ?? (failure.message || failure.signature),
+    title: isMadeUp
+      ? `Callers asked for something that does not exist, ${counted(count, 'time')}`
+      : `${tool} ${verb} ${howOften}`,
+    quote: failure.text ?? (failure.message || thrownBy(failure)),
     details: details.filter((it) => typeof it === 'string'),
     advice: adviceFor(failure, followsChange),
     seen: failure,
-    weight: count * (certain ? 1 : 0.5),
+    regression,
+    weight: count * (isCertain(failure) ? 1 : 0.5),
   };
 }
 
@@ -95,15 +102,19 @@ function findingItem(finding: FindingAnswer, clock: Clock): Item {
   const { kind, server, tool, message, count, breaking, length, previousVersion } = finding;
   const row = ROWS.get(kind);
   const details = [when(finding, previousVersion, clock), who(finding)].filter((it) => it !== undefined);
+  const ofFailedStart = kind === 'crash' ? FINDINGS.crash.adviceOnFailedStart(message) : undefined;
   const harmless = breaking === false;
   const weight = harmless ? 0 : Number(length) || count;
   return {
     urgent: row?.urgent ?? breaking === true,
     server,
     tool,
-    title: kind === 'crash' && count > 1 ? `${message} (${count} crashes in all)` : message,
+    title:
+      kind === 'crash' && count > 1
+        ? `${message} (${count} ${ofFailedStart ? 'failures' : 'crashes'} in all)`
+        : message,
     details,
-    advice: harmless ? undefined : finding.loopKind === 'abandoned' ? SLOW_TOOL : row?.advice,
+    advice: harmless ? undefined : finding.loopKind === 'abandoned' ? SLOW_TOOL : (ofFailedStart ?? row?.advice),
     seen: finding,
     weight,
   };
@@ -134,12 +145,15 @@ function cancellationItems(
   return [item];
 }
 
-/** Only this many of the most frequent failures are weighed, since no screen shows more. */
+/** Only this many failures are weighed, since no screen shows more: regressions, and then the most frequent. */
 const MAX_FAILURES = 200;
+
+const regressionsFirst = (a: Pick<Item, 'regression'>, b: Pick<Item, 'regression'>) =>
+  Number(b.regression ?? false) - Number(a.regression ?? false);
 
 /** What needs attention, the worst first. A loop of a failure is part of that failure's item. */
 export function attentionOf(answers: Answers, clock: Clock): Item[] {
-  const failures = answers.failures.slice(0, MAX_FAILURES);
+  const failures = answers.failures.toSorted(regressionsFirst).slice(0, MAX_FAILURES);
   const alone = answers.findings.filter((finding) => !finding.failure || !failures.some((it) => isAbout(it, finding)));
   const cancellations = answers.tools.flatMap((it) => cancellationItems(it, answers, clock));
   const isTold = ({ server, tool, loopKind }: FindingAnswer) =>
@@ -149,5 +163,5 @@ export function attentionOf(answers: Answers, clock: Clock): Item[] {
     ...alone.filter((it) => !isTold(it)).map((it) => findingItem(it, clock)),
     ...cancellations,
   ];
-  return items.sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.weight - a.weight);
+  return items.sort((a, b) => Number(b.urgent) - Number(a.urgent) || regressionsFirst(a, b) || b.weight - a.weight);
 }

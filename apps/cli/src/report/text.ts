@@ -4,8 +4,10 @@ import { NAME } from '../command.js';
 import type { Answers, FailureAnswer, Seen } from './answers.js';
 import { attentionOf, failureItem, type Item } from './attention.js';
 import { clockIn } from './clock.js';
+import { kindFacts } from './kind.js';
 
 const SHOWN_ITEMS = 5;
+const SHOWN_ITEMS_OF_ONE_TOOL = 20;
 const SHOWN_TOOLS = 6;
 const WIDTH = 100;
 
@@ -29,7 +31,8 @@ function itemLines({ server, title, quote, details, advice, fingerprint, urgent 
 }
 
 /** What needs attention, and the most called tools. */
-export function overview(answers: Answers, summary: Summary): string[] {
+export function overview(answers: Answers, summary: Summary, ofOneTool: boolean): string[] {
+  const shown = ofOneTool ? SHOWN_ITEMS_OF_ONE_TOOL : SHOWN_ITEMS;
   const { tools, firstSeen, lastSeen } = answers;
   const items = attentionOf(answers, clock);
   const servers = [...new Set([...tools, ...items].map(({ server }) => server))];
@@ -38,8 +41,11 @@ export function overview(answers: Answers, summary: Summary): string[] {
   const totals = joined(
     ', ',
     counted(sum('calls'), 'tool call'),
-    `${(sum('failures') - sum('suspected')).toLocaleString('en-US')} failed`,
-    sum('suspected') > 0 && `${sum('suspected').toLocaleString('en-US')} suspected`,
+    joined(
+      ' ',
+      `${sum('failures').toLocaleString('en-US')} failed`,
+      sum('suspected') > 0 && `(${sum('suspected').toLocaleString('en-US')} of them suspected)`,
+    ),
     sum('usd') > 0 && `${dollars(sum('usd'))} spent`,
   );
   const span = firstSeen && lastSeen && `from ${clock(firstSeen)} to ${clock(lastSeen)}`;
@@ -48,18 +54,23 @@ export function overview(answers: Answers, summary: Summary): string[] {
     '',
   );
   if (items.length === 0) lines.push('', 'Nothing needs attention.');
-  for (const item of items.slice(0, SHOWN_ITEMS)) lines.push('', ...itemLines(item, servers.length > 1));
-  if (items.length > SHOWN_ITEMS) lines.push('', `There is more. ${NAME} view or --json shows it all.`);
+  for (const item of items.slice(0, shown)) lines.push('', ...itemLines(item, servers.length > 1));
+  if (items.length > shown)
+    lines.push(
+      '',
+      `There is more. ${NAME} view or --json shows it all${ofOneTool ? '' : ', and --tool NAME shows one tool'}.`,
+    );
   if (tools.length > 0) lines.push('', ...toolTable(summary, SHOWN_TOOLS));
   const example = items.find(({ fingerprint }) => fingerprint)?.fingerprint;
   return example ? [...lines, '', `For one failure in full: ${NAME} report ${escaped(example)}`] : lines;
 }
 
-const ranked = (counts: Seen['callers'], more = false) =>
+const ranked = (counts: Seen['callers'], unknown = 0, more = false) =>
   joined(
     ', ',
     ...counts.slice(0, 5).map(({ name, count }) => `${name} (${count})`),
     (more || counts.length > 5) && 'and more',
+    counts.length > 0 && unknown > 0 && `unknown (${unknown})`,
   );
 
 /** One failure in full. */
@@ -70,13 +81,13 @@ export function detail(failure: FailureAnswer, answers: Answers): string[] {
     ['Message', failure.message],
     ['Latest text', failure.text && oneLine(failure.text)],
     ['Arguments', failure.validationPaths.join(', ')],
-    ['Kind', joined(', ', failure.category, failure.channel, failure.signature)],
+    ...Object.entries(kindFacts(failure)),
     ['Server', failure.server],
     ['First seen', clock(failure.firstSeen)],
     ['Last seen', clock(failure.lastSeen)],
     ['Versions', ranked(failure.versions)],
-    ['Clients', ranked(failure.clients)],
-    ['Callers', ranked(failure.callers, failure.moreCallers)],
+    ['Clients', ranked(failure.clients, failure.withoutClient)],
+    ['Callers', ranked(failure.callers, failure.withoutCaller, failure.moreCallers)],
     [
       'Same cause',
       sameCause

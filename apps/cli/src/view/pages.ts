@@ -4,6 +4,7 @@ import { structuredPatch } from 'diff';
 import type { ListedTool } from '../journal/history.js';
 import type { Answers, FailureAnswer, FindingAnswer, ToolAnswer } from '../report/answers.js';
 import { attentionOf, failureItem, type Clock, type Item } from '../report/attention.js';
+import { kindFacts, thrownBy } from '../report/kind.js';
 import { finderOf, matchesLink } from './page-text.js';
 import type { Everything, Totals } from './totals.js';
 import type { Axis } from './trend.js';
@@ -37,7 +38,7 @@ const itemRow = ({ seen, ...item }: Item) => ({
 
 function failureRow(failure: FailureAnswer, totals: Totals, axis: Axis) {
   const { server, fingerprint, tool, category, channel, validationPaths, count, firstSeen, lastSeen } = failure;
-  const message = failure.text ?? (failure.message || failure.signature);
+  const message = failure.text ?? (failure.message || thrownBy(failure));
   const trend = totals.trendOf(failure, axis);
   return { server, fingerprint, tool, message, category, channel, validationPaths, count, firstSeen, lastSeen, trend };
 }
@@ -66,10 +67,16 @@ function deploysOf({ summary }: Everything, { matches }: Totals) {
 export function overview({ everything, totals, answers, clock }: Known) {
   const { axis } = totals;
   const items = attentionOf(answers, clock);
-  const sum = (key: 'calls' | 'failures' | 'usd' | 'tokens') =>
+  const sum = (key: 'calls' | 'failures' | 'suspected' | 'usd' | 'tokens') =>
     answers.tools.reduce((total, tool) => total + (tool[key] ?? 0), 0);
   return {
-    sums: { calls: sum('calls'), failures: sum('failures'), usd: sum('usd'), tokens: sum('tokens') },
+    sums: {
+      calls: sum('calls'),
+      failures: sum('failures'),
+      suspected: sum('suspected'),
+      usd: sum('usd'),
+      tokens: sum('tokens'),
+    },
     axis,
     calls: totals.calls.along(axis),
     failures: totals.failures.along(axis),
@@ -99,6 +106,7 @@ export function failure({ everything, totals, answers, clock }: Known, { server,
   );
   return {
     failure: found,
+    kind: kindFacts(found),
     item: itemRow(failureItem(found, answers, clock)),
     isTool: answers.tools.some((it) => it.server === found.server && it.name === found.tool),
     axis,

@@ -3,7 +3,7 @@ import { Chart } from '../parts/chart.js';
 import { FailureTable } from '../parts/failure-table.js';
 import { Ago, Card, Code, Facts, Loading, Meter, Missing, Note, Title } from '../parts/layout.js';
 import { callerLink, linkTo, toolLink } from '../route.js';
-import { dollars, joined, moment, number } from '../wording.js';
+import { counted, dollars, moment, number } from '../wording.js';
 
 const SHOWN_NAMES = 8;
 
@@ -11,10 +11,12 @@ interface BreakdownProps {
   title: string;
   counts: readonly { name: string; count: number }[];
   total: number;
+  /** How many of the total have no name. */
+  unknown?: number;
   link?: (name: string) => string;
 }
 
-const Breakdown = ({ title, counts, total, link }: BreakdownProps) => (
+const Breakdown = ({ title, counts, total, unknown = 0, link }: BreakdownProps) => (
   <Card title={title} aside={counts.length > SHOWN_NAMES && `The ${SHOWN_NAMES} most frequent`}>
     {counts.length === 0 && <Note>None is known.</Note>}
     <ul class="breakdown">
@@ -26,6 +28,7 @@ const Breakdown = ({ title, counts, total, link }: BreakdownProps) => (
         </li>
       ))}
     </ul>
+    {counts.length > 0 && unknown > 0 && <Note>Unknown for {counted(unknown, 'call')}.</Note>}
   </Card>
 );
 
@@ -49,8 +52,7 @@ export function Failure() {
     'Last seen': <Seen time={failure.lastSeen} />,
     Tool: data.isTool && <a href={toolLink(server, tool)}>{tool}</a>,
     Server: server,
-    Kind: joined(', ', failure.category, failure.channel),
-    Signature: failure.signature,
+    ...data.kind,
     Cost: failure.usd > 0 && dollars(failure.usd),
     Fingerprint: <code>{fingerprint}</code>,
   };
@@ -87,8 +89,14 @@ export function Failure() {
       )}
       <div class="thirds">
         <Breakdown title="Versions" counts={failure.versions} total={count} />
-        <Breakdown title="Clients" counts={failure.clients} total={count} />
-        <Breakdown title="Callers" counts={failure.callers} total={count} link={callerLink} />
+        <Breakdown title="Clients" counts={failure.clients} total={count} unknown={failure.withoutClient} />
+        <Breakdown
+          title="Callers"
+          counts={failure.callers}
+          total={count}
+          unknown={failure.withoutCaller}
+          link={callerLink}
+        />
       </div>
       {sameCause.length > 0 && (
         <Card title="Other failures with the same cause">

@@ -5,7 +5,7 @@ import { Chart } from '../parts/chart.js';
 import { Ago, Card, Loading, Note, ServerName, Stat, Stats, Title } from '../parts/layout.js';
 import { ToolTable } from '../parts/tool-table.js';
 import { callerLink, failureLink, linkTo, toolLink } from '../route.js';
-import { counted, dollars, failureRate, number } from '../wording.js';
+import { counted, dollars, failedNote, number } from '../wording.js';
 
 const FIRST_ITEMS = 6;
 const FIRST_TOOLS = 12;
@@ -57,7 +57,7 @@ export function Overview() {
           <Stat name="Tool calls" note={`to ${counted(tools.length, 'tool')}`}>
             {number(sums.calls)}
           </Stat>
-          <Stat name="Failed" note={`${failureRate(sums)} of calls`} bad={sums.failures > 0}>
+          <Stat name="Failed" note={failedNote(sums)} bad={sums.failures > 0}>
             {number(sums.failures)}
           </Stat>
           <Stat name="Spent" note={sums.tokens > 0 ? counted(sums.tokens, 'token') : 'none reported'}>

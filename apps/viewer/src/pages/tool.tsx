@@ -3,7 +3,7 @@ import { useLive } from '../live.js';
 import { FailureTable } from '../parts/failure-table.js';
 import { Card, Code, Loading, Missing, Note, Stat, Stats, Title } from '../parts/layout.js';
 import { linkTo } from '../route.js';
-import { counted, dollars, duration, failureRate, joined, moment, number } from '../wording.js';
+import { counted, dollars, duration, failedNote, joined, moment, number } from '../wording.js';
 
 function DiffLine({ line }: { line: string }) {
   if (line.startsWith('+')) return <ins>{line}</ins>;
@@ -38,7 +38,19 @@ export function Tool() {
   const data = useLive('tool');
   if (!data) return data === null ? <Missing what="tool" /> : <Loading />;
   const { row, description, definition, changes } = data;
-  const { server, name, calls = 0, failures = 0, p50Ms = 0, p95Ms = 0, tokens = 0, usd, size, rejection } = row;
+  const {
+    server,
+    name,
+    calls = 0,
+    failures = 0,
+    suspected = 0,
+    p50Ms = 0,
+    p95Ms = 0,
+    tokens = 0,
+    usd,
+    size,
+    rejection,
+  } = row;
   return (
     <>
       <Title
@@ -57,7 +69,7 @@ export function Tool() {
       {rejection && <p class="banner">{rejection}.</p>}
       <Stats>
         <Stat name="Calls">{number(calls)}</Stat>
-        <Stat name="Failed" note={calls > 0 && `${failureRate({ calls, failures })} of calls`} bad={failures > 0}>
+        <Stat name="Failed" note={calls > 0 && failedNote({ calls, failures, suspected })} bad={failures > 0}>
           {number(failures)}
         </Stat>
         <Stat name="p95" note={calls > 0 && `p50 is ${duration(p50Ms)}`}>

@@ -31,9 +31,14 @@ const MAX_NAMES = 50;
 export class Counts {
   readonly #counts = new Map<string, number>();
   overflowed = false;
+  /** How often there was no name. */
+  unnamed = 0;
 
   add(name: string | undefined): void {
-    if (name === undefined) return;
+    if (name === undefined) {
+      this.unnamed++;
+      return;
+    }
     const count = this.#counts.get(name);
     if (count === undefined && this.#counts.size >= MAX_NAMES) this.overflowed = true;
     else this.#counts.set(name, (count ?? 0) + 1);
@@ -55,13 +60,18 @@ export class Occurrences {
   readonly clients = new Counts();
   /** By the id that was given, if it was captured, else by its digest. */
   readonly callers = new Counts();
+  /** Some request came over HTTP with neither a session nor a client's name. */
+  stateless = false;
 
-  add({ at, version, client, clientVersion, caller, callerId }: RequestEntry | LateEntry): void {
+  add(entry: RequestEntry | LateEntry): void {
+    const { at, version, client, clientVersion, caller, callerId, callerSource } = entry;
     this.count++;
     if (at < this.firstAt) [this.firstAt, this.firstVersion] = [at, version];
     if (at > this.lastAt) this.lastAt = at;
     this.versions.add(version);
     this.clients.add(client && clientVersion ? `${client} ${clientVersion}` : client);
     this.callers.add(callerId ?? caller);
+    if (client === undefined && entry.type === 'request' && entry.transport === 'http' && callerSource !== 'session')
+      this.stateless = true;
   }
 }

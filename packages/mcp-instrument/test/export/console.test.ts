@@ -61,7 +61,7 @@ test('budget and drift findings say what changed', () => {
   ];
   const text = print([call('a', 0, { findings })]);
   expect(text).toContain('>> BUDGET a passed the session budget of $1.00: $1.25 spent\n');
-  expect(text).toContain('>> DRIFT  a changed (field_removed, breaking): input.x, input.y\n');
+  expect(text).toContain('>> DRIFT  a changed in a way that can break callers (field removed): input.x, input.y\n');
 });
 
 test('control characters and format specifiers stay text', () => {

@@ -1,0 +1,108 @@
+import { emptyFolder } from '../../../test/kit/folders.js';
+import { answersOf, newSummary } from '../src/report/answers.js';
+import { attentionOf } from '../src/report/attention.js';
+import { detail, overview } from '../src/report/text.js';
+import { Api } from '../src/view/api.js';
+
+let at = Date.now() - 60_000;
+const calls = (count, more = {}) =>
+  Array.from({ length: count }, () => ({
+    ...{ v: 1, type: 'request', at: at++, server: 'desk', version: '1', method: 'tools/call', tool: 'get' },
+    ...{ transport: 'stdio', ms: 1, outcome: 'success', ...more },
+  }));
+const failing = (count, fingerprint, message, more = {}, ofFailure = {}) => {
+  const kind = { channel: 'execution', origin: 'tool_error', category: 'internal', signature: 'MCPToolError' };
+  return calls(count, { outcome: 'error', failure: { fingerprint, message, ...kind, ...ofFailure }, ...more });
+};
+
+function fold(...entries) {
+  const summary = newSummary();
+  for (const entry of entries.flat()) summary.add(entry);
+  const answers = answersOf(summary, []);
+  return { summary, answers, items: attentionOf(answers, () => 'noon') };
+}
+const order = (...entries) => fold(...entries).items.map((it) => `${it.urgent ? '!' : '-'}${it.fingerprint}`);
+const details = (...entries) => fold(...entries).items.map((it) => it.details.join(' '));
+
+describe('a failure that came with a new version', () => {
+  const old = () => [...failing(9, 'missing', 'Ticket <*> not found'), ...failing(8, 'down', 'Stuck', { tool: 'crm' })];
+
+  test('comes before older ones', () => {
+    expect(order(old(), failing(1, 'new', 'Broken', { version: '2' }))).toEqual(['!new', '!down', '-missing']);
+  });
+
+  test('is not urgent while it is rare, but still comes before what callers did not find', () => {
+    const entries = [old(), calls(99, { version: '2' }), failing(1, 'new', 'Broken', { version: '2' })];
+    expect(order(...entries)).toEqual(['!down', '-new', '-missing']);
+  });
+
+  test('loses its place once a later version is free of it', () => {
+    const entries = [old(), failing(1, 'fixed', 'Broken', { version: '2' }), calls(1, { version: '3' })];
+    expect(order(...entries)).toEqual(['!down', '-missing', '-fixed']);
+  });
+
+  test('is found among hundreds of more frequent ones', () => {
+    const many = Array.from({ length: 250 }, (_, n) => failing(2, `old${n}`, 'Stuck')).flat();
+    expect(order(many, failing(1, 'new', 'Broken', { version: '2' }))[0]).toBe('-new');
+  });
+});
+
+test('a tool that never finds anything is urgent', () => {
+  expect(order(failing(10, 'a', 'ENOENT: no such file or directory, open <*>'))).toEqual(['!a']);
+});
+
+test.each([
+  ['Error executing tool user: <*>', {}, true],
+  ['Error calling tool <*>: <*>', {}, true],
+  ['MCP error -32603: KeyError: <*>', {}, true],
+  [undefined, {}, true],
+  ['Error executing tool user: <*>', { text: "Error executing tool user: 'owner'" }, false],
+  ['Error executing tool user:', { opaque: true }, false],
+  ['Error executing tool user: Ticket <*> not found', {}, false],
+])('%j with %j says how to see the real text: %s', (message, more, says) => {
+  expect(details(failing(1, 'a', message, {}, more))[0].includes('OTEL_MCP_ERROR_RECORDING=full')).toBe(says);
+});
+
+test('failures of one tool that read the same say how to see the real text', () => {
+  const message = 'no such table: <*>';
+  const all = details(failing(3, 'a', message), failing(2, 'b', message), failing(1, 'c', message, { tool: 'other' }));
+  expect(all.map((it) => it.includes('OTEL_MCP_ERROR_RECORDING=full'))).toEqual([true, true, false]);
+});
+
+test.each([
+  [{ caller: 'ann' }, { caller: 'ann' }, 'From caller ann.'],
+  [{ caller: 'ann' }, {}, 'From caller ann (3 calls) and from unidentified callers (2 calls).'],
+  [{ client: 'bot' }, {}, 'From the client bot in 3 calls.'],
+  [{ transport: 'http' }, { transport: 'http' }, 'Calls over stateless HTTP do not name their client.'],
+  [{ transport: 'http', caller: 'ann', callerSource: 'session' }, { caller: 'ann' }, 'From caller ann.'],
+])('three calls with %j and two with %j: %s', (some, others, who) => {
+  expect(details(failing(3, 'a', 'Stuck', some), failing(2, 'a', 'Stuck', others))).toEqual([
+    `Since noon, in version 1. ${who}`,
+  ]);
+});
+
+test('a made-up name is said to be left out', () => {
+  const entries = failing(1, 'a', 'Unknown tool', { tool: '_OTHER' }, { channel: 'protocol.not_found' });
+  expect(details(entries)[0]).toContain("A made-up name is the caller's content");
+});
+
+test('a failure in full names a class only if one was thrown', () => {
+  const thrown = { origin: 'thrown', signature: 'TypeError@load:3' };
+  const { answers } = fold(failing(2, 'a', 'Stuck'), failing(1, 'b', 'Stuck', {}, thrown));
+  const [returned, raised] = answers.failures.map((it) => detail(it, answers).join('\n'));
+  expect(returned).toMatch(/How +The tool returned an error\nCategory/);
+  expect(raised).toMatch(/Thrown +TypeError at load:3/);
+});
+
+test('report and the viewer give the same count of failures', async () => {
+  const entries = [
+    ...failing(3, 'a', 'Stuck'),
+    ...failing(2, 'b', 'Error', { outcome: 'success' }, { channel: 'unflagged' }),
+  ];
+  const { answers, summary } = fold(entries);
+  expect(overview(answers, summary, false)[0]).toContain('5 failed (2 of them suspected)');
+  const lines = entries.map((it) => `${JSON.stringify(it)}\n`).join('');
+  const folder = emptyFolder({ [`mcp-journal-v1-${at}-0123abcd.jsonl`]: lines }).path;
+  const reply = await new Api({ folder, demo: false, run: [] }).answer('overview', new URLSearchParams(), undefined);
+  expect(reply.data).toMatchObject({ sums: { failures: 5, suspected: 2 } });
+});
