@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser';
 import fc from 'fast-check';
 import { EventReader } from '../src/messages/events.js';
 import { LineReader } from '../src/messages/lines.js';
-import { Skimmer } from '../src/messages/skimmer.js';
+import { Outliner } from '../src/messages/outliner.js';
 import { cut, cuts, lines, message } from './kit/streams.js';
 
 fc.configureGlobal({ seed: 14, numRuns: 300 });
@@ -72,9 +72,9 @@ test('skimming finds the id, method, name and failure that JSON.parse finds', ()
   });
   fc.assert(
     fc.property(fc.oneof(message, fc.array(message)), fc.constantFrom(0, 1), cuts, (value, indent, places) => {
-      const skimmer = new Skimmer();
-      for (const piece of cut(Buffer.from(JSON.stringify(value, null, indent)), places)) skimmer.add(piece);
-      expect(skimmer.outlines().map(facts)).toEqual([value].flat().map(facts));
+      const outliner = new Outliner();
+      for (const piece of cut(Buffer.from(JSON.stringify(value, null, indent)), places)) outliner.add(piece);
+      expect(outliner.outlines().map(facts)).toEqual([value].flat().map(facts));
     }),
   );
 });
@@ -82,9 +82,9 @@ test('skimming finds the id, method, name and failure that JSON.parse finds', ()
 test.each(['{:::}', '{"jsonrpc":"2.0","id":1,"result":{"a":"', 'log: {"jsonrpc":"2.0","id":1,"result":{}}'])(
   '%s has no outline',
   (text) => {
-    const skimmer = new Skimmer();
-    skimmer.add(Buffer.from(text));
-    expect(skimmer.outlines()).toEqual([]);
+    const outliner = new Outliner();
+    outliner.add(Buffer.from(text));
+    expect(outliner.outlines()).toEqual([]);
   },
 );
 

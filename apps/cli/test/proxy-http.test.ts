@@ -178,13 +178,17 @@ test.each(['/mcp', '/mcp/'])('a target with a trailing slash works for a server 
   expect(proxy.output.stderr).not.toContain('secret');
 });
 
-test('a redirect within the target leads back to the proxy, and is no failure', async () => {
+test.each([
+  [307, []],
+  [308, []],
+  [302, ['pending']],
+])('a %i within the target leads back to the proxy, and is recorded as %j', async (status, outcomes) => {
   const target = await startTarget(({ headers }, response) =>
-    response.writeHead(307, { location: `http://${headers.host}/mcp/` }).end(),
+    response.writeHead(status, { location: `http://${headers.host}/mcp/` }).end(),
   );
   const proxy = await startProxy(target.url);
   expect((await send(proxy.url, callOf('x'))).headers.location).toBe('/mcp/');
-  expect(outcomesIn(await proxy.stop())).toEqual(['pending']);
+  expect(outcomesIn(await proxy.stop())).toEqual(outcomes);
 });
 
 test('a span lasts as long as its call, although the messages are read later', async () => {

@@ -132,8 +132,7 @@ describeWith(MCP_PYTHON, 'a Python server', () => {
       await call(remote, 'forecast', { city: 'Lima' });
       await remote.close();
 
-      const failures = (await proxy.stop()).calls('forecast').filter((span) => span[OUTCOME] === 'error');
-      expect(failures).toMatchObject([
+      expect((await proxy.stop()).calls('forecast')).toMatchObject([
         { [FINGERPRINT]: viaRun.calls('forecast')[0][FINGERPRINT] },
         { 'mcp.failure.origin': 'transport' },
       ]);

@@ -1,6 +1,7 @@
 // What has to happen to the requests that are under way when the process ends.
 import { guard } from './diagnostics.js';
-import { processState, type Crash } from './process-state.js';
+import { processState } from './process-state.js';
+import type { Crash } from './record.js';
 
 /** 129, 130 and 143 are how a handler of SIGHUP, SIGINT or SIGTERM reports an orderly stop. */
 const ORDERLY_CODES = new Set([0, 129, 130, 143]);

@@ -105,9 +105,9 @@ export class Monitor implements Observer {
       guard('Recording a finding', () => sink.notice?.(notice));
   }
 
-  /** Tells the journal that a server in another process has ended unasked, and not well. */
+  /** Tells the sinks that a server in another process has ended unasked, and not well. */
   crashed(exitCode: number): void {
-    for (const sink of this.#sinks) if (sink instanceof JournalSink) sink.crashed({ exitCode, uncaught: undefined });
+    for (const sink of this.#sinks) sink.crashed?.({ exitCode, uncaught: undefined });
   }
 
   thrashSummary(): ThrashSummary {

@@ -62,7 +62,11 @@ export class MonitoredRequest implements Observed {
     return (result) => call?.lateResult(result);
   }
 
-  end(ending: Ending): void {
+  end(ending: Ending | undefined): void {
+    if (!ending) {
+      this.#signals.uncount();
+      return;
+    }
     const delivery = new Delivery(this.#analyser.facts, this.#signals, this.#sinks);
     try {
       const { record, findings } = this.#analyser.close(ending, this.#signals.spanContext, delivery);

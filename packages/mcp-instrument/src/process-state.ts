@@ -1,6 +1,6 @@
 import type { Registry } from '@x/registry';
 import type { AsyncContext } from './platform/async-context.js';
-import type { Sink } from './record.js';
+import type { Crash, Sink } from './record.js';
 
 /** What `startTelemetry` tells the rest of the package about its exporters. */
 export interface Exporters {
@@ -8,13 +8,6 @@ export interface Exporters {
   health(): 'ok' | 'failing' | 'untried';
   /** Never rejects, and waits for a collector no longer than the shutdown budget. */
   forceFlush(): Promise<void>;
-}
-
-/** An end of the process that nobody asked for. */
-export interface Crash {
-  readonly exitCode: number;
-  /** What was thrown and not caught, if that was the cause. */
-  readonly uncaught: unknown;
 }
 
 /** The request that a handler is serving. */

@@ -191,9 +191,17 @@ export interface StrayOutput {
 /** A finding that a source makes, and that belongs to no request. */
 export type Notice = StrayOutput;
 
+/** An end of a server's process that nobody asked for. */
+export interface Crash {
+  readonly exitCode: number;
+  /** What was thrown and not caught, if that was the cause. */
+  readonly uncaught: unknown;
+}
+
 /** Where records go. A sink sees no tracker state, and has no way to change a request or a verdict. */
 export interface Sink {
   write(record: RequestRecord): void;
   amend(addendum: Addendum): void;
   notice?(notice: Notice): void;
+  crashed?(crash: Crash): void;
 }

@@ -6,7 +6,7 @@ import { observedRun } from '../run/observed-run.js';
 import { ServerProcess } from '../run/server-process.js';
 import { serviceNameOf } from '../run/service-name.js';
 
-/** A config file may wait for ever. */
+/** How long to wait for the journal entry. Loading a config file may never finish. */
 const JOURNAL_WAIT_MS = 2000;
 
 /** A desktop client hides our stderr, so a command that cannot be started also goes into the journal. */

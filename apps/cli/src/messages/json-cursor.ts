@@ -74,7 +74,7 @@ export class JsonCursor {
     return JSON.parse(this.#bytes.toString('utf8', this.#keyStart - 1, this.#keyEnd + 1)) as string;
   }
 
-  /** Whether the last key is an ASCII name. Mostly, that takes no string. */
+  /** Whether the last key equals `name`, which must be ASCII. Only a key with escapes has to be decoded. */
   keyIs(name: string): boolean {
     if (this.#keyLength !== name.length) return false;
     if (this.#keyEnd - this.#keyStart !== name.length) return this.key() === name;

@@ -1,16 +1,14 @@
 // Parsing a large result would be most of what its call costs, and the default options need only its size and its start.
 // So it is checked and measured, and each large member is parsed when something first reads it.
 import { isUtf8 } from 'node:buffer';
-import { SKIMMED, type SkimmedContent } from '@x/mcp-instrument/internal';
+import { SHORT_TEXT, SKIMMED, type SkimmedContent } from '@x/mcp-instrument/internal';
 import { ARRAY, JsonCursor, NotSkimmed, NULL, OBJECT, PADDING, STRING } from './json-cursor.js';
-import { defineLazily, lazyArray, type Run } from './lazy-values.js';
-import { joined } from './pieces.js';
+import { defineLazily, lazyArray, type ItemRange } from './lazy-values.js';
+import { inScratch } from './pieces.js';
 
-/** A longer member waits until it is read. It is also how much of the first text is kept: 2,000 characters or more. */
+/** A longer member is parsed only when it is read. This many bytes of the first text are kept: 2,000 characters or more. */
 const SMALL_BYTES = 12 * 1024;
 const MAX_MEMBERS = 200;
-/** Beside less text than this, the library measures `structuredContent`, by the start of each array. */
-const SHORT_TEXT = 1000;
 /** These are always read in full, so skimming them first would be wasted. */
 const READ_IN_FULL = new Set(['params', 'error', 'tools']);
 /** A string's JSON up to its closing quote or, if it has been cut short, its last whole escape. */
@@ -75,7 +73,7 @@ class ReplyReader {
         return undefined;
       }
       if (key !== 'structuredContent' || cursor.peek() !== OBJECT) return this.#skip(key);
-      // Its own members say whether it reads as an error.
+      // Its size is not needed. Its top-level members are, to tell whether it reads as an error.
       if (measured && this.#text >= SHORT_TEXT) return this.#object(() => this.#skip(''));
       const { object, view } = this.#objectWithView();
       structured = view;
@@ -96,7 +94,7 @@ class ReplyReader {
         return inner.object;
       }
       if (kind !== ARRAY) return this.#skip('');
-      views.set(key, lazyArray(this.pieces, this.#runs()));
+      views.set(key, lazyArray(this.pieces, this.#ranges()));
       return undefined;
     });
     return {
@@ -106,10 +104,10 @@ class ReplyReader {
   }
 
   /** Divides an array's items into runs that can be parsed one by one. */
-  #runs(): Run[] {
+  #ranges(): ItemRange[] {
     const cursor = this.#cursor;
-    const runs: Run[] = [];
-    let run: Run | undefined;
+    const runs: ItemRange[] = [];
+    let run: ItemRange | undefined;
     for (let more = cursor.enter(ARRAY), index = 0; more; more = cursor.next(ARRAY), index++) {
       if (!run || run.end - run.start > SMALL_BYTES) runs.push((run = { start: cursor.at, end: 0, last: 0 }));
       cursor.skipValue();
@@ -122,12 +120,12 @@ class ReplyReader {
   #measureContent(): void {
     const cursor = this.#cursor;
     for (let more = cursor.enter(ARRAY), first = true; more; more = cursor.next(ARRAY), first = false) {
-      this.#measureHolder(true, first);
+      this.#measureItem(true, first);
     }
   }
 
   /** Adds the text and base64 of an item, or of the resource that it embeds. */
-  #measureHolder(isItem: boolean, isFirst: boolean): void {
+  #measureItem(isItem: boolean, isFirst: boolean): void {
     const cursor = this.#cursor;
     const textBefore = this.#text;
     const dataBefore = this.#data;
@@ -146,7 +144,7 @@ class ReplyReader {
         // Of two members with one key, the last counts.
         [this.#text, this.#data] = [textBefore, dataBefore];
         embeds = cursor.peek() === OBJECT;
-        if (embeds) this.#measureHolder(false, false);
+        if (embeds) this.#measureItem(false, false);
         else cursor.skipValue();
       } else {
         cursor.skipValue();
@@ -176,7 +174,7 @@ class ReplyReader {
 
 /** Gives what `JSON.parse` would, or `undefined` if the text is no reply that is worth skimming. */
 export function skimReply(pieces: readonly Buffer[]): object | undefined {
-  const padded = joined([...pieces, Buffer.alloc(PADDING)]);
+  const padded = inScratch([...pieces, Buffer.alloc(PADDING)]);
   try {
     return isUtf8(padded) ? new ReplyReader(padded, pieces).read() : undefined;
   } catch {

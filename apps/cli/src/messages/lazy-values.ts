@@ -1,20 +1,20 @@
 // Values that are parsed from a message's bytes when they are first read.
-import { decode, joined } from './pieces.js';
+import { decode, inScratch } from './pieces.js';
 
 const PIECES = Symbol('pieces of the message');
 
-interface Holder {
+interface WithPieces {
   readonly [PIECES]: readonly Buffer[];
 }
 
 /** Some of an array's items: where their bytes are, and the index of the last one. */
-export interface Run {
+export interface ItemRange {
   readonly start: number;
   end: number;
   last: number;
 }
 
-const textOf = (pieces: readonly Buffer[], start: number, end: number) => decode(joined(within(pieces, start, end)));
+const textOf = (pieces: readonly Buffer[], start: number, end: number) => decode(inScratch(within(pieces, start, end)));
 
 function within(pieces: readonly Buffer[], start: number, end: number): Buffer[] {
   let passed = 0;
@@ -33,19 +33,19 @@ export function defineLazily(object: object, key: string, pieces: readonly Buffe
   Object.defineProperty(object, key, {
     enumerable: true,
     configurable: true,
-    get(this: Holder): unknown {
+    get(this: WithPieces): unknown {
       const value: unknown = JSON.parse(textOf(this[PIECES], start, end));
       Object.defineProperty(this, key, { value, writable: true });
       return value;
     },
-    set(this: Holder, value: unknown) {
+    set(this: WithPieces, value: unknown) {
       Object.defineProperty(this, key, { value, writable: true });
     },
   });
 }
 
 /** An array that has only its `length` and its items, by index. It is parsed up to the last item that has been read. */
-export function lazyArray(pieces: readonly Buffer[], runs: readonly Run[]): readonly unknown[] {
+export function lazyArray(pieces: readonly Buffer[], runs: readonly ItemRange[]): readonly unknown[] {
   const length = (runs.at(-1)?.last ?? -1) + 1;
   let parsed = 0;
   return new Proxy<unknown[]>([], {
@@ -53,7 +53,7 @@ export function lazyArray(pieces: readonly Buffer[], runs: readonly Run[]): read
       if (key === 'length') return length;
       const index = typeof key === 'string' ? Number(key) : NaN;
       while (index >= items.length && parsed < runs.length) {
-        const { start, end } = runs[parsed++] as Run;
+        const { start, end } = runs[parsed++] as ItemRange;
         items.push(...(JSON.parse(`[${textOf(pieces, start, end)}]`) as unknown[]));
       }
       return items[index];

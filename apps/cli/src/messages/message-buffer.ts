@@ -1,15 +1,15 @@
 import { isObject, type Message } from '@x/mcp-instrument/internal';
 import { discarding } from './garbage.js';
 import { skimReply } from './large-reply.js';
-import { decode, joined } from './pieces.js';
-import { Skimmer } from './skimmer.js';
+import { decode, inScratch } from './pieces.js';
+import { Outliner } from './outliner.js';
 
 /** A longer message is skimmed as it passes, and not held. */
 export const MAX_READ_BYTES = 16 * 1024 * 1024;
 
 /** A shorter message is parsed as quickly as it is skimmed. */
 const MIN_SKIMMED_BYTES = 64 * 1024;
-/** Each piece keeps the chunk alive that it was cut from, so this many are joined into one. */
+/** A piece keeps its whole chunk in memory, so whenever this many have gathered they are copied into one. */
 const MAX_LOOSE_PIECES = 256;
 
 const BYTE_ORDER_MARK = 0xfeff;
@@ -39,14 +39,14 @@ export class MessageBuffer {
   size = 0;
   #pieces: Buffer[] = [];
   #loose = 0;
-  #skimmer: Skimmer | undefined;
+  #outliner: Outliner | undefined;
 
   add(piece: Buffer): void {
     const pieces = this.#pieces;
     pieces.push(piece);
     if ((this.size += piece.length) > MAX_READ_BYTES) {
-      this.#skimmer ??= new Skimmer();
-      for (const each of pieces.splice(0)) this.#skimmer.add(each);
+      this.#outliner ??= new Outliner();
+      for (const each of pieces.splice(0)) this.#outliner.add(each);
     } else if (++this.#loose === MAX_LOOSE_PIECES) {
       pieces.push(Buffer.concat(pieces.splice(-MAX_LOOSE_PIECES)));
       this.#loose = 0;
@@ -55,7 +55,7 @@ export class MessageBuffer {
 
   /** Gives the message, or those of a batch. Blank text has none, and text that is no JSON-RPC gives `undefined`. */
   take(): readonly Message[] | undefined {
-    const skimmed = this.#skimmer?.outlines() ?? (this.size >= MIN_SKIMMED_BYTES && skimReply(this.#pieces));
+    const skimmed = this.#outliner?.outlines() ?? (this.size >= MIN_SKIMMED_BYTES && skimReply(this.#pieces));
     if (!skimmed) return this.size > 0 ? parse(this.takeText()) : NONE;
     this.#clear();
     return messagesIn(skimmed);
@@ -63,7 +63,7 @@ export class MessageBuffer {
 
   /** Gives the text, which is empty if it was too long to hold. */
   takeText(): string {
-    const text = decode(joined(this.#pieces));
+    const text = decode(inScratch(this.#pieces));
     this.#clear();
     return text;
   }
@@ -71,7 +71,7 @@ export class MessageBuffer {
   #clear(): void {
     if (this.size >= MIN_SKIMMED_BYTES) discarding(this.size);
     this.#pieces = [];
-    this.#skimmer = undefined;
+    this.#outliner = undefined;
     this.size = this.#loose = 0;
   }
 }

@@ -4,7 +4,7 @@ import { isAscii, isUtf8, transcode } from 'node:buffer';
 let scratch = Buffer.alloc(0);
 
 /** The pieces as one run of bytes, which the next call overwrites. */
-export function joined(pieces: readonly Buffer[]): Buffer {
+export function inScratch(pieces: readonly Buffer[]): Buffer {
   if (pieces.length === 1) return pieces[0] as Buffer;
   const size = pieces.reduce((sum, { length }) => sum + length, 0);
   if (size > scratch.length) scratch = Buffer.allocUnsafe(Math.ceil(size * 1.25));

@@ -1,7 +1,7 @@
 import { asOf, guard } from '@x/mcp-instrument/internal';
 
 const DELAY_MS = 100;
-/** Nothing is forwarded while a batch is read, and these keep that to a few milliseconds. */
+/** Nothing is forwarded while a batch is read. These two limits keep that pause to a few milliseconds. */
 const MAX_STEPS = 512;
 const MAX_BYTES = 256 * 1024;
 

@@ -13,7 +13,7 @@ import { MessageBuffer } from '../messages/message-buffer.js';
 import { bodyReader, type BodyReader } from './body.js';
 import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';
-import { cancelled, refused, undecided, unreachable, type Verdict } from './unanswered.js';
+import { cancelled, refused, repeated, undecided, unreachable, type EndUnanswered } from './unanswered.js';
 
 const SESSION_HEADER = 'mcp-session-id';
 const MAX_HELD_STEPS = 256;
@@ -72,6 +72,7 @@ export class ExchangeTap {
     this.#end((readable) => {
       const status = this.#reply?.status ?? 0;
       if (status >= 400 || this.#errorWithoutId) return refused(status, this.#errorWithoutId);
+      if (status === 307 || status === 308) return repeated;
       if (status >= 300 || !readable) return undecided;
       // Within a session, the reply may yet come on another stream.
       return this.#session && (status === 202 || this.#resumable) ? undefined : cutOff;
@@ -170,7 +171,7 @@ export class ExchangeTap {
   }
 
   /** Reads what is left of the response, and then ends the requests that it has not answered. */
-  #end(judge: (readable: boolean) => Verdict | undefined): void {
+  #end(judge: (readable: boolean) => EndUnanswered | undefined): void {
     if (this.#ended) return;
     this.#ended = true;
     const conclude = (readable: boolean) => {
@@ -182,7 +183,7 @@ export class ExchangeTap {
     this.#step(() => (this.#reply?.reader ? this.#reply.reader.end(conclude) : conclude(true)));
   }
 
-  #leaveSession(verdict: Verdict | undefined): void {
+  #leaveSession(verdict: EndUnanswered | undefined): void {
     const session = this.#session;
     const { method, url, headers } = this.#request;
     if (!session) {

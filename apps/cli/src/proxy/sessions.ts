@@ -1,6 +1,5 @@
-import { Connection, type Monitor } from '@x/mcp-instrument/internal';
+import { Connection, HTTP, type Monitor } from '@x/mcp-instrument/internal';
 
-const HTTP = { kind: 'http', singlePeer: false, url: undefined } as const;
 /** Many clients never end their sessions. Past this, the one that has been silent longest is forgotten. */
 const MAX_SESSIONS = 10_000;
 

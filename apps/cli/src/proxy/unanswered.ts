@@ -2,22 +2,25 @@
 import { STATUS_CODES } from 'node:http';
 import { cutOff, isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
 
-export type Verdict = (open: OpenRequest) => void;
+export type EndUnanswered = (open: OpenRequest) => void;
 
-export const cancelled: Verdict = (open) => open.cancel();
+export const cancelled: EndUnanswered = (open) => open.cancel();
 
-/** Neither a success nor a failure is known: the client was redirected, or the reply could not be decoded. */
-export const undecided: Verdict = (open) => open.end({ outcome: 'pending', endedAt: now() });
+/** The client sends the request again to the new address, and that one is the call. */
+export const repeated: EndUnanswered = (open) => open.end(undefined);
+
+/** Neither a success nor a failure is known: the client was sent to another page, or the reply could not be decoded. */
+export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending', endedAt: now() });
 
 /** `error` is the JSON-RPC error in the body, if it had one that names no request. */
-export function refused(status: number, error: unknown): Verdict {
+export function refused(status: number, error: unknown): EndUnanswered {
   const reason = isObject(error) && typeof error.message === 'string' ? error.message : STATUS_CODES[status];
   const evidence = { status, message: `HTTP ${status}: ${reason ?? 'Refused'}` };
   return (open) => open.end(unsent(evidence, now()));
 }
 
 /** A target that took the call and then hung up has failed as a stdio server does when it dies. */
-export function unreachable({ code = 'ERROR' }: NodeJS.ErrnoException): Verdict {
+export function unreachable({ code = 'ERROR' }: NodeJS.ErrnoException): EndUnanswered {
   if (code === 'ECONNRESET' || code === 'EPIPE') return cutOff;
   return (open) => open.end(unsent({ code, message: `Cannot connect to the target: ${code}` }, now()));
 }

@@ -4,7 +4,7 @@ import type { StdioTap } from './stdio-tap.js';
 /** Loading starts when the handshake has been quiet this long, and at the latest at one of the other limits. */
 const LULL_MS = 50;
 const LATEST_MS = 1000;
-/** With the time to load and to write, the first reply is then in the journal within a second. */
+/** The latest start after the server's first output. It leaves time to load, and to journal that reply within a second. */
 const LATEST_AFTER_REPLY_MS = 250;
 const MAX_EARLY_BYTES = 256 * 1024;
 

@@ -1,6 +1,6 @@
 import { asSent } from '@x/trackers';
 import { isObject, type JsonObject } from '../json.js';
-import { skimmedOf } from '../tap/wire/skimmed.js';
+import { SHORT_TEXT, skimmedOf } from '../tap/wire/skimmed.js';
 import { itemsOf } from './reply-text.js';
 
 const MAX_NODES = 10_000;
@@ -9,7 +9,6 @@ const MAX_DEPTH = 64;
 const MAP_KEYS = 1000;
 /** Fewer items than this say too little about the rest. */
 const FAIR_SAMPLE = 10;
-const SHORT_TEXT = 1000;
 
 /** The size of a tool's result in characters. */
 export interface ResultSize {

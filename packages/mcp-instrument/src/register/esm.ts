@@ -1,4 +1,5 @@
-// The ES form of `register`. Importing one of Node's modules runs all its lazy getters, so CommonJS starts a server sooner.
+// `register` for `--import`. It loads the CommonJS build, which starts sooner, because an ES import of one of Node's
+// modules runs all that module's lazy getters.
 import { createRequire } from 'node:module';
 
 createRequire(import.meta.url)('./register.cjs');

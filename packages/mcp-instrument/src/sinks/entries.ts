@@ -1,7 +1,6 @@
 // A record as the journal keeps it and the fold reads it. Ids that a client or a header supplied are left out.
 import { FINDINGS } from '@x/otel-attributes';
-import type { Crash } from '../process-state.js';
-import type { Addendum, Failure, RequestRecord, Software } from '../record.js';
+import type { Addendum, Crash, Failure, RequestRecord, Software } from '../record.js';
 import {
   JOURNAL_VERSION,
   UNNAMED,

@@ -76,3 +76,16 @@ test.each([
   expect(signal ?? code).toBe(how === 'stdin' ? 0 : how);
   expect(stderr).toContain('not accepted within the shutdown budget');
 });
+
+test('a collector that is down is warned of before the client loses patience and kills the server', async () => {
+  const closed = createServer().listen(0, '127.0.0.1');
+  await once(closed, 'listening');
+  const OTEL_MCP_ENDPOINT = `http://127.0.0.1:${(closed.address() as any).port}`;
+  await new Promise((resolve) => closed.close(resolve));
+  const forEver = { OTEL_MCP_TIMEOUT: '3600', OTEL_MCP_SHUTDOWN_TIMEOUT_MS: '3600000' };
+  const host = await connect(bundledScript(WITH_STATE), { OTEL_MCP_ENABLED: 'true', OTEL_MCP_ENDPOINT, ...forEver });
+  const stopped = host.stop('stdin');
+  await eventually(() => host.output.stderr.includes('ECONNREFUSED), so telemetry may be lost'));
+  host.child.kill('SIGKILL');
+  expect((await stopped).signal).toBe('SIGKILL');
+});

@@ -23,4 +23,6 @@ export interface Parcel {
 export interface Receipt {
   readonly id: number;
   readonly failure?: string;
+  /** Only one attempt has failed, and another receipt will follow. */
+  readonly retrying?: true;
 }

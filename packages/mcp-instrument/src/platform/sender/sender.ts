@@ -27,6 +27,9 @@ function proxyEnv(): object | undefined {
 interface Pending {
   readonly destination: Destination;
   readonly answered: Promise<void>;
+  /** Why its last attempt failed, while there will be another. */
+  setback?: string | undefined;
+  reported?: boolean;
   settle(failure: string | undefined): void;
 }
 
@@ -85,19 +88,26 @@ export class ThreadSender implements Sender {
     await Promise.all([...this.pending.values()].map((request) => request.answered));
   }
 
-  block(deadline: number): void {
+  block(deadline: number, warnAt = Infinity): void {
     for (;;) {
       const seen = Atomics.load(this.receipts, 0);
       this.poll();
-      const left = deadline - performance.now();
-      if (!this.pending.size || left <= 0) return;
-      blockWhile(this.receipts, seen, left);
+      const now = performance.now();
+      if (!this.pending.size || now >= deadline) return;
+      if (now >= warnAt) this.reportSetbacks();
+      blockWhile(this.receipts, seen, Math.min(deadline, now < warnAt ? warnAt : Infinity) - now);
     }
   }
 
   reportLate(): void {
-    for (const { destination } of this.pending.values()) {
-      this.onResult(destination, LATE);
+    for (const { destination, reported } of this.pending.values()) if (!reported) this.onResult(destination, LATE);
+  }
+
+  private reportSetbacks(): void {
+    for (const request of this.pending.values()) {
+      if (!request.setback || request.reported) continue;
+      request.reported = true;
+      this.onResult(request.destination, request.setback, true);
     }
   }
 
@@ -106,8 +116,10 @@ export class ThreadSender implements Sender {
     this.thread = undefined;
   }
 
-  private receive({ id, failure }: Receipt): void {
-    this.pending.get(id)?.settle(failure);
+  private receive({ id, failure, retrying }: Receipt): void {
+    const request = this.pending.get(id);
+    if (request && retrying) request.setback = failure;
+    else request?.settle(failure);
   }
 
   private start() {

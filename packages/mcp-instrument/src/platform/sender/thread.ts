@@ -18,19 +18,20 @@ function createAttempt(destination: Destination): Attempt {
   return overGrpc(createRequire(resolveFrom)('@grpc/grpc-js') as typeof Grpc, destination);
 }
 
+function post(receipt: Receipt): void {
+  port.postMessage(receipt);
+  Atomics.add(receipts, 0, 1);
+  Atomics.notify(receipts, 0);
+}
+
 async function send({ id, destination, body }: Parcel): Promise<Receipt> {
   try {
     const attempt = (attempts[destination.signal] ??= createAttempt(destination));
-    return { id, failure: await deliver(attempt, body, destination.timeoutMs) };
+    const onRetry = (failure: string) => post({ id, failure, retrying: true });
+    return { id, failure: await deliver(attempt, body, destination.timeoutMs, onRetry) };
   } catch {
     return { id, failure: 'the exporter could not be set up' };
   }
 }
 
-port.on('message', (parcel: Parcel) => {
-  void send(parcel).then((receipt) => {
-    port.postMessage(receipt);
-    Atomics.add(receipts, 0, 1);
-    Atomics.notify(receipts, 0);
-  });
-});
+port.on('message', (parcel: Parcel) => void send(parcel).then(post));

@@ -1,5 +1,4 @@
-import type { Crash } from '../../process-state.js';
-import type { Addendum, Notice, RequestRecord, Sink } from '../../record.js';
+import type { Addendum, Crash, Notice, RequestRecord, Sink } from '../../record.js';
 import { Summary } from '../../report/summary.js';
 import { failureTable, toolTable } from '../../report/tables.js';
 import { lateEntry, requestEntry } from '../entries.js';

@@ -1,6 +1,5 @@
 import { duration, joined, spending } from '@x/otel-attributes';
-import type { Crash } from '../../process-state.js';
-import type { Outcome, RequestRecord } from '../../record.js';
+import type { Crash, Outcome, RequestRecord } from '../../record.js';
 import { escaped } from '../../report/terminal.js';
 import { crashSentence } from '../entries.js';
 import { namesOf, type AnyFinding } from '../finding-names.js';

@@ -1,5 +1,4 @@
-import type { Crash } from '../../process-state.js';
-import type { Addendum, Notice, RequestRecord, Sink, Software } from '../../record.js';
+import type { Addendum, Crash, Notice, RequestRecord, Sink, Software } from '../../record.js';
 import { lateEntry, noticeEntry, requestEntry } from '../entries.js';
 import { journalIn, type Journal } from './journal.js';
 

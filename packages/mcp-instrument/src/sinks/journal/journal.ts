@@ -1,8 +1,8 @@
 import { recent } from '@x/registry';
 import { blankCredentials } from '@x/trackers';
 import { JournalFile, journalFolder } from '../../platform/journal-file.js';
-import { processState, type Crash } from '../../process-state.js';
-import type { Listing, Software } from '../../record.js';
+import { processState } from '../../process-state.js';
+import type { Crash, Listing, Software } from '../../record.js';
 import type { JournalEntry, RequestEntry } from '../../report/entry.js';
 import { crashEntry } from '../entries.js';
 

@@ -76,7 +76,7 @@ export class RequestSignals implements Sink {
     const operation = request === this.#opening ? this.#operation : operations.of(request);
     const end = operations.endOf(operation, record);
     const endTime = request.startedAt + record.durationMs;
-    this.#uncount();
+    this.uncount();
     try {
       if (instruments) measureRequest(instruments, record, end);
     } catch {
@@ -102,9 +102,15 @@ export class RequestSignals implements Sink {
     if (this.#logger) this.#logEnd(record, end.labels, marks);
   }
 
+  /** Takes the request out of the count of open ones. A span that is not ended after this is never exported. */
+  uncount(): void {
+    if (this.#open) addTo(this.#open, -1);
+    this.#open = undefined;
+  }
+
   /** For a request of which no record could be made, so that it does not look as if it hangs. */
   abandon(): void {
-    this.#uncount();
+    this.uncount();
     guard(TRACER, () => this.#recording?.end());
     this.#recording = undefined;
   }
@@ -119,11 +125,6 @@ export class RequestSignals implements Sink {
     for (const finding of this.#report(addendum.findings)) {
       if (finding.isNews) this.#lateSpan(finding.names.event, finding.attributes, marksOf([finding]));
     }
-  }
-
-  #uncount(): void {
-    if (this.#open) addTo(this.#open, -1);
-    this.#open = undefined;
   }
 
   /** The context in which the request's span is the active one. */

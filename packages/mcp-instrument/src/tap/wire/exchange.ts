@@ -121,8 +121,8 @@ export interface Observed {
   run<T>(work: () => T): T;
   /** The `_meta` keys that carry its trace context to the peer. */
   carrier(): Record<string, string> | undefined;
-  /** Called exactly once. */
-  end(ending: Ending): void;
+  /** Called exactly once. Without an ending, the request turned out to be none, and leaves no record. */
+  end(ending: Ending | undefined): void;
   /** For a call that was given up on: gives a function that takes its result, should one still come. */
   lateResults(): (result: unknown) => void;
 }

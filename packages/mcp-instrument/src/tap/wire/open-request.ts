@@ -1,4 +1,5 @@
-import { processState, type Crash } from '../../process-state.js';
+import { processState } from '../../process-state.js';
+import type { Crash } from '../../record.js';
 import type { Awaiting } from './awaiting.js';
 import { now } from './clock.js';
 import type { Ending, HandlerFacts, Observed, WireRequest } from './exchange.js';
@@ -103,7 +104,8 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     this.decider.hold((this.#held = ending));
   }
 
-  end(ending: Ending): void {
+  /** Without an ending, it leaves no record. */
+  end(ending: Ending | undefined): void {
     if (this.#ended) return;
     this.#ended = true;
     this.stopAwaiting();

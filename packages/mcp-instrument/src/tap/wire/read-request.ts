@@ -12,7 +12,7 @@ export const isRequest = (message: Message): message is RequestMessage =>
   typeof message.method === 'string' && (typeof message.id === 'string' || typeof message.id === 'number');
 
 const NO_PARAMS: JsonObject = Object.freeze({});
-const HTTP: TransportTraits = { kind: 'http', singlePeer: false, url: undefined };
+export const HTTP: TransportTraits = { kind: 'http', singlePeer: false, url: undefined };
 
 /** Reads a request in the light of what its connection has learned so far. */
 export function readRequest(

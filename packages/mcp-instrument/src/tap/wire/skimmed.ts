@@ -12,3 +12,6 @@ export interface SkimmedContent {
 }
 
 export const skimmedOf = (result: object) => (result as { [SKIMMED]?: SkimmedContent })[SKIMMED];
+
+/** `structuredContent` is measured only if the content has less text than this. */
+export const SHORT_TEXT = 1000;

@@ -15,7 +15,12 @@ const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 5000;
 
 /** Sends a request, with exponential backoff and jitter, until the timeout. Gives the reason if it was not delivered. */
-export async function deliver(attempt: Attempt, body: Uint8Array, timeoutMs: number): Promise<string | undefined> {
+export async function deliver(
+  attempt: Attempt,
+  body: Uint8Array,
+  timeoutMs: number,
+  onRetry?: (reason: string) => void,
+): Promise<string | undefined> {
   const deadline = performance.now() + timeoutMs;
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), timeoutMs);
@@ -26,6 +31,7 @@ export async function deliver(attempt: Attempt, body: Uint8Array, timeoutMs: num
       Math.min(backoffMs, LONGEST_BACKOFF_MS) * (0.8 + Math.random() * 0.4),
     );
     if (performance.now() + waitMs >= deadline) break;
+    onRetry?.(failure.reason);
     await new Promise((resolve) => setTimeout(resolve, waitMs));
     failure = await attempt(body, timeout.signal);
   }

@@ -1,7 +1,7 @@
 import type { Destination } from './destination.js';
 
 /** Told how each request ended. A failure is a few words of ours and a code. */
-export type OnResult = (destination: Destination, failure: string | undefined) => void;
+export type OnResult = (destination: Destination, failure: string | undefined, retrying?: boolean) => void;
 
 /** Takes encoded requests to their collectors. Each runtime has its own. The optional methods are for one with a thread. */
 export interface Sender {
@@ -11,8 +11,11 @@ export interface Sender {
   poll?(): void;
   /** Resolves when all that has been sent so far is answered. */
   answered(): Promise<void>;
-  /** Blocks until all is answered or `performance.now()` reaches the deadline. */
-  block?(deadline: number): void;
+  /**
+   * Blocks until all is answered or `performance.now()` reaches the deadline.
+   * From `warnAt` on, it reports the requests that have failed and are being tried again.
+   */
+  block?(deadline: number, warnAt?: number): void;
   /** Reports the open requests as late. They go on, and may yet succeed. */
   reportLate(): void;
   /** Drops the connections. */

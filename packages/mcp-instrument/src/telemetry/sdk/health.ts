@@ -16,13 +16,13 @@ export class Health {
     this.succeeded.set(signal, succeeded);
   }
 
-  exported({ signal, variable, protocol, url }: Destination, failure: string | undefined): void {
+  exported({ signal, variable, protocol, url }: Destination, failure: string | undefined, retrying = false): void {
     this.set(signal, !failure);
     if (!failure) return;
     const how = `${protocol} ${url.startsWith('https:') ? 'with' : 'without'} TLS`;
     warnAtOnce(
       'OTEL_MCP_EXPORT_FAILED',
-      `Export failed (${failure}), so telemetry is lost; requests are not affected. ` +
+      `Export failed (${failure}), so telemetry ${retrying ? 'may be' : 'is'} lost; requests are not affected. ` +
         `Check that the collector at ${variable} is up and takes ${how}, and check the headers and certificates.`,
       `${variable} ${failure}`,
     );

@@ -66,7 +66,7 @@ export function startExport(branding: Branding): Telemetry {
   if (!routes.size && !toConsole) return DISABLED;
 
   const resource = createResource(env);
-  const sender = runtime.createSender((destination, failure) => health.exported(destination, failure));
+  const sender = runtime.createSender((...result) => health.exported(...result));
   const wiring = { env, resource, sender, health };
   const report = toConsole ? new ConsoleSink(runtime.createOutput()) : undefined;
   if (report) health.set('console', true);

@@ -2,7 +2,8 @@ import { guard } from '../../diagnostics.js';
 import { crashOf, endOpenWork, stopWaitingForStore } from '../../last-calls.js';
 import { runtime } from '../../platform/runtime.js';
 import { nextTurn } from '../../platform/timers.js';
-import { processState, type Crash } from '../../process-state.js';
+import { processState } from '../../process-state.js';
+import type { Crash } from '../../record.js';
 import { running, type Telemetry } from '../handle.js';
 import type { ConsoleSink } from '../../sinks/console/console-sink.js';
 import type { SignalExport, Wiring } from './signal-export.js';
@@ -11,6 +12,8 @@ import { flushStreamedReplies } from './streamed-replies.js';
 
 /** A terminal and a launcher such as npm may both send the same signal. One that comes after this time kills at once. */
 const REPEATED_SIGNAL_MS = 500;
+/** A client kills a server 2 s after SIGTERM, so the warning that a collector is down can't wait for the whole budget. */
+const WARN_AFTER_MS = 1200;
 
 /** Waits for work, but not past the deadline, and keeps the process alive meanwhile. Tells whether the work ended. */
 async function until(deadline: number, work: Promise<unknown>): Promise<boolean> {
@@ -90,7 +93,7 @@ export function run({ env, sender, health }: Wiring, signals: SignalExport[], re
     drain();
     sender.block?.(Math.min(finalDeadline, performance.now() + REPEATED_SIGNAL_MS));
     allowKill?.();
-    sender.block?.(finalDeadline);
+    sender.block?.(finalDeadline, performance.now() + WARN_AFTER_MS);
     sender.reportLate();
     close(finalDeadline, crash);
   }

@@ -26,7 +26,7 @@ function outlineOf(found: ReadonlyMap<string, unknown>, bytes: number): object {
 }
 
 /** Finds the few members that matter in JSON of any size, wherever they stand, and keeps nothing else. */
-export class Skimmer {
+export class Outliner {
   readonly #outlines: object[] = [];
   #found = new Map<string, unknown>();
   /** 1 among a message's own members. The brackets of a batch do not count. */
