@@ -10,7 +10,7 @@ export const cancelled: EndUnanswered = (open) => open.cancel();
 export const repeated: EndUnanswered = (open) => open.end(undefined);
 
 /** Neither a success nor a failure is known: the client was sent to another page, or the reply could not be decoded. */
-export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending', endedAt: now() });
+export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending', endTick: now() });
 
 /** `error` is the JSON-RPC error in the body, if it had one that names no request. */
 export function refused(status: number, error: unknown): EndUnanswered {

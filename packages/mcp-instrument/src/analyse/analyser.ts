@@ -61,7 +61,7 @@ export class Analyser {
   readonly #listed: Listed | undefined;
 
   constructor(config: Config, request: WireRequest, instance: Instance, names: Names) {
-    const { targetKind, target, params, startedAt } = request;
+    const { targetKind, target, params, startTick } = request;
     const state = instance.trackerState(config.options.store);
     const around = (this.#around = { config, instance, state, names, namespace: namespaceOf(config, request) });
     this.#request = request;
@@ -74,7 +74,7 @@ export class Analyser {
     const who = identity && callerFacts(identity, caller, config.options);
     this.facts = requestFacts(request, metaParent, who, this.#listed, config.options, names);
     const tool = { name: target ?? OTHER, label: this.facts.target ?? OTHER };
-    this.call = identity && new ToolCall(around, tool, caller, who, params.arguments, startedAt);
+    this.call = identity && new ToolCall(around, tool, caller, who, params.arguments, startTick);
     this.reports = new HandlerReports(this.call);
   }
 
@@ -89,7 +89,7 @@ export class Analyser {
     const record: Draft = {
       request: this.#finalFacts(ending),
       outcome: ending.outcome,
-      durationMs: ending.endedAt - request.startedAt,
+      durationMs: ending.endTick - request.startTick,
       server: instance.softwareOf(request),
       statusCode,
       errorType: ending.errorType && (statusCode ?? ending.errorType),
@@ -179,13 +179,13 @@ export class Analyser {
 
   /** Adds what a tool call cost and returned to the record, and shows the call to the trackers. */
   #account(record: Draft, call: ToolCall, ending: Ending, stage: CallEnd['stage'], outlet: LateOutlet) {
-    const { outcome, result, evidence, endedAt } = ending;
+    const { outcome, result, evidence, endTick } = ending;
     const { failure } = record;
     // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
     if (failure?.kind === FAILURES.returned && result?.isError)
       this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
     const offset = epochOffset(this.#request);
-    const cost = call.costBy(result, offset + endedAt, outlet);
+    const cost = call.costBy(result, offset + endTick, outlet);
     const size = result && outcome !== 'pending' ? guard('Measuring a result', () => sizeOf(result)) : undefined;
     record.tool = call.tool.label;
     record.caller = call.who;
@@ -202,7 +202,7 @@ export class Analyser {
       textSize: size?.text ?? ending.unreadBytes ?? 0,
       cost,
       epochOffset: offset,
-      endedAt,
+      endTick,
     };
     return call.track(end, outlet);
   }

@@ -40,7 +40,7 @@ export function requestFacts(
     clientIds: meta && clientIdsOf(meta),
     headerParent: headers && parseTraceParent(headers.get('traceparent'), headers.get('tracestate')),
     metaParent,
-    startedAt: request.timeOfDay,
+    startedAt: request.startedAt,
     arguments: argumentsContent(request, options),
     resourceUri: resourceUriContent(request, options),
   };

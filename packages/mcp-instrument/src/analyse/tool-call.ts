@@ -29,7 +29,7 @@ export interface Surroundings {
 export type CallEnd = Pick<
   CallObservation,
   'outcome' | 'stage' | 'channel' | 'failure' | 'opaque' | 'result' | 'textSize' | 'cost' | 'epochOffset'
-> & { readonly endedAt: number };
+> & { readonly endTick: number };
 
 /** One tool call as the trackers know it. It holds no message, so it can be kept for as long as its task runs. */
 export class ToolCall {
@@ -40,14 +40,14 @@ export class ToolCall {
   #outlet: LateOutlet | undefined;
   readonly #argumentsDigest: string;
 
-  /** The arguments are read now, before a handler can change them. `startedAt` is a `performance.now()` reading. */
+  /** The arguments are read now, before a handler can change them. `startTick` is a `performance.now()` reading. */
   constructor(
     private readonly around: Surroundings,
     public tool: NamedTool,
     readonly caller: Caller | undefined,
     readonly who: CallerFacts | undefined,
     args: unknown,
-    private readonly startedAt: number,
+    private readonly startTick: number,
   ) {
     const digest =
       caller && around.config.trackers.findsLoops && guard('Reading arguments', () => caller.digest(args ?? {}));
@@ -99,8 +99,8 @@ export class ToolCall {
       result: end.result,
       textSize: end.textSize,
       argumentsDigest: this.#argumentsDigest,
-      startedAt: offset + this.startedAt,
-      endedAt: offset + end.endedAt,
+      startedAt: offset + this.startTick,
+      endedAt: offset + end.endTick,
       epochOffset: offset,
       traceId: this.span?.traceId ?? '',
       spanId: this.span?.spanId ?? '',

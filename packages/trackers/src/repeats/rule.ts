@@ -77,7 +77,7 @@ function resultOf(call: MadeCall, { calls, streaks }: History, options: ThrashOp
 }
 
 /** Keeps four calls, which is the longest cycle. */
-const withLatest = (call: PastCall, before: readonly PastCall[]) =>
+const withNewest = (call: PastCall, before: readonly PastCall[]) =>
   (before.length < 3 ? [call, ...before] : [call, before[0], before[1], before[2]]) as PastCall[];
 
 /** Adds a call to its caller's history. */
@@ -95,7 +95,7 @@ export function repeatStep(
   const seenBefore = before.some((past) => isSameCall(call, past));
   const { toolKey, label, argumentsDigest, traceId, spanId } = call;
   const result = state && seenBefore ? resultOf(call, state, options) : '';
-  const calls = withLatest({ toolKey, label, argumentsDigest, traceId, spanId, result, timing }, before);
+  const calls = withNewest({ toolKey, label, argumentsDigest, traceId, spanId, result, timing }, before);
   if (!seenBefore) return { state: { calls, streaks: NONE }, findings: NONE };
 
   const streaks: Streak[] = [];

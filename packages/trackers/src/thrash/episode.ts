@@ -59,6 +59,14 @@ const REMEMBERED_CALLS = 3;
 const REMEMBERED_ARGUMENTS = 8;
 const NO_BURST: Burst = { count: 0, tried: [] };
 
+/** A copy of a list that ends in `latest`, has at most `max` items, and lacks the one that `latest` replaces. */
+export function withLatest<Item>(list: readonly Item[], latest: Item, max: number, replaced?: Item): Item[] {
+  const kept: Item[] = [];
+  for (const item of list) if (item !== replaced) kept.push(item);
+  kept.push(latest);
+  return kept.length > max ? kept.slice(-max) : kept;
+}
+
 /** Starts an episode with a failure, or adds the failure to one. Only a retry makes the episode longer. */
 export function extend(previous: Episode | undefined, call: FailedCall, timing: Timing): Episode {
   const [start, end, errorMs = 0] = timing;
@@ -78,7 +86,7 @@ export function extend(previous: Episode | undefined, call: FailedCall, timing: 
     length: (previous?.length ?? 0) + (isRetry ? 1 : 0),
     startedAt: Math.min(previous?.startedAt ?? start, start),
     endedAt: Math.max(previous?.endedAt ?? end, end),
-    counted: isRetry ? [...counted.slice(1 - REMEMBERED_CALLS), timing] : counted,
+    counted: isRetry ? withLatest(counted, timing, REMEMBERED_CALLS) : counted,
     tokens: (previous?.tokens ?? 0) + call.tokens,
     costUsd: (previous?.costUsd ?? 0) + call.costUsd,
     traceId: first.traceId,
@@ -95,8 +103,8 @@ function joinBurst(burst: Burst, digest: string, timing: Timing, counted: readon
   const same = burst.tried.find((tried) => tried.digest === digest);
   if (same && (overlap(same.last, timing) || counted.some((other) => overlap(other, timing)))) return burst;
   const times = (same?.times ?? 0) + 1;
-  const others = burst.tried.filter((tried) => tried !== same).slice(1 - REMEMBERED_ARGUMENTS);
-  return { count: Math.max(burst.count, times), tried: [...others, { digest, times, last: timing }] };
+  const tried = withLatest(burst.tried, { digest, times, last: timing }, REMEMBERED_ARGUMENTS, same);
+  return { count: Math.max(burst.count, times), tried };
 }
 
 const isTiming = (value: unknown): value is Timing => isArrayOf(value, isNumber) && value.length >= 2;

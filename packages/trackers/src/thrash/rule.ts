@@ -1,6 +1,6 @@
 import type { Stepped, StoreClock } from '@x/registry';
 import { isArrayOf } from '../json.js';
-import { extend, isEpisode, type Episode, type FailedCall } from './episode.js';
+import { extend, isEpisode, withLatest, type Episode, type FailedCall } from './episode.js';
 import { timingOf } from './timing.js';
 
 export type { FailedCall };
@@ -69,14 +69,13 @@ export function thrashStep(
 ): Stepped<ThrashState, Loop> {
   if (call.outcome === 'success') return CLEARED;
   const timing = timingOf(call.startedAt, now, call.epochOffset, clock);
-  const others = (state ?? []).filter(({ fingerprint }) => fingerprint !== call.fingerprint).slice(1 - MAX_EPISODES);
   const stored = state?.find(({ fingerprint }) => fingerprint === call.fingerprint);
   const previous = stored?.length && timing[0] - stored.endedAt <= options.windowMs ? stored : undefined;
   // Failures that the store missed may have bridged any pause, so an episode that a gap emptied has not lapsed.
   const resumed = stored?.length === 0 || previous?.resumed === true;
   const extended = extend(previous, call, timing);
   const episode = resumed ? { ...extended, resumed } : extended;
-  const next = [...others, episode];
+  const next = withLatest(state ?? [], episode, MAX_EPISODES, stored);
 
   const threshold = call.badInput ? options.inputThreshold : options.threshold;
   const past = episode.length - (resumed ? Math.max(threshold, options.reEmitAfter) : threshold);

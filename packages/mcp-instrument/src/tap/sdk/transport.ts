@@ -90,15 +90,15 @@ class TransportTap {
   }
 
   sendReply(from: TappedConnection, open: WatchedRequest, reply: Message, options: SendOptions | undefined): unknown {
-    const endedAt = performance.now();
+    const endTick = performance.now();
     if (mayBeFailure(reply)) open.handler?.follow();
     const outer = this.replying;
     const replying: Replying = (this.replying = { failure: undefined });
     // Keep this a declaration. V8 allocates a function expression that is assigned to a property in its old generation,
     // where it would keep the whole request alive.
     function end(): void {
-      const ending = from.wire.readReply(open, reply, endedAt);
-      open.end(replying.failure ? unsent(replying.failure.error, endedAt, ending.result) : ending);
+      const ending = from.wire.readReply(open, reply, endTick);
+      open.end(replying.failure ? unsent(replying.failure.error, endTick, ending.result) : ending);
     }
     open.replied = end;
     try {

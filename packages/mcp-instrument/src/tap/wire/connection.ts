@@ -66,14 +66,14 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
   }
 
   /** Says how a reply ends its request, and learns what it tells about the server. */
-  readReply({ request, handler }: OpenRequest, reply: Message, endedAt: number): Ending {
+  readReply({ request, handler }: OpenRequest, reply: Message, endTick: number): Ending {
     try {
-      const ending = readReply(request, reply, handler, endedAt);
+      const ending = readReply(request, reply, handler, endTick);
       if (ending.result) this.#learn(request, ending.result);
       return ending;
     } catch {
       reportFault('Reading a reply');
-      return { outcome: 'success', endedAt };
+      return { outcome: 'success', endTick };
     }
   }
 
@@ -138,19 +138,19 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
     this.#lastVersion = request.protocolVersion;
     // One POST to a stateless server is no session, and neither is a look at what a server offers.
     if (!this.#endSession && request.method !== 'server/discover') {
-      if (request.transport.singlePeer || request.sessionId) this.#startSession(observer, request.startedAt);
+      if (request.transport.singlePeer || request.sessionId) this.#startSession(observer, request.startTick);
     }
     return new OpenRequest<Handler>(request, observer.begin(request), awaiting);
   }
 
-  #startSession(observer: Observer, startedAt: number): void {
+  #startSession(observer: Observer, startTick: number): void {
     const report = observer.sessionStarted(this.transport);
     let ended = false;
     const end = () => {
       if (ended) return;
       ended = true;
       processState.beforeExit.delete(end);
-      report(this.session.agreedVersion ?? this.#lastVersion, now() - startedAt);
+      report(this.session.agreedVersion ?? this.#lastVersion, now() - startTick);
     };
     this.#endSession = end;
     // Other transports may be dropped without a close, and would then stay in this set for ever.

@@ -61,9 +61,9 @@ export interface WireRequest {
   /** The name that the server gives itself. */
   readonly serverName: string | undefined;
   /** When it began, in whole milliseconds since 1970. */
-  readonly timeOfDay: number;
-  /** The same moment on the `performance.now()` clock, as is `Ending.endedAt`. */
   readonly startedAt: number;
+  /** The same moment on the `performance.now()` clock, as is `Ending.endTick`. */
+  readonly startTick: number;
 }
 
 /** The best evidence of a failure: the thrown value, else the result or the JSON-RPC error. */
@@ -84,7 +84,7 @@ export interface TaskNews {
 /** How a request ended. */
 export interface Ending {
   readonly outcome: Outcome;
-  readonly endedAt: number;
+  readonly endTick: number;
   /** Absent unless the reply holds a readable result. */
   readonly result?: JsonObject | undefined;
   readonly evidence?: Evidence | undefined;

@@ -16,20 +16,20 @@ const STATUS_BY_CLASS = new Map([
 export const saysTimeout = (reason: unknown): boolean =>
   typeof reason === 'string' && /\btimed? ?out|deadline exceeded/i.test(reason.slice(0, 200));
 
-export const cancelled = (): Ending => ({ outcome: 'cancelled', endedAt: now() });
+export const cancelled = (): Ending => ({ outcome: 'cancelled', endTick: now() });
 
 /** We sent the request, and gave up waiting. */
 export const timedOut = (): Ending => ({
   outcome: 'error',
-  endedAt: now(),
+  endTick: now(),
   evidence: { kind: FAILURES.unsent, value: TIMED_OUT },
   errorType: 'timeout',
 });
 
 /** The reply looked like a success, but our own client refused it. */
-export const rejected = (error: unknown, { endedAt, result }: Ending): Ending => ({
+export const rejected = (error: unknown, { endTick, result }: Ending): Ending => ({
   outcome: 'error',
-  endedAt,
+  endTick,
   result,
   evidence: { kind: FAILURES.badResult, value: error },
   errorType: 'invalid_result',
@@ -45,12 +45,12 @@ function httpStatusOf(error: unknown): number | undefined {
 }
 
 /** The request, or its reply, could not be sent. */
-export function unsent(error: unknown, endedAt: number, result?: JsonObject): Ending {
+export function unsent(error: unknown, endTick: number, result?: JsonObject): Ending {
   const errorType = String(httpStatusOf(error) ?? '_OTHER');
-  return { outcome: 'error', endedAt, result, evidence: { kind: FAILURES.unsent, value: error }, errorType };
+  return { outcome: 'error', endTick, result, evidence: { kind: FAILURES.unsent, value: error }, errorType };
 }
 
 /** The handler threw something that the SDK cannot turn into a reply. */
-export function unanswerable(error: unknown, endedAt: number): Ending {
-  return { outcome: 'error', endedAt, evidence: { kind: FAILURES.threw, value: error }, errorType: '_OTHER' };
+export function unanswerable(error: unknown, endTick: number): Ending {
+  return { outcome: 'error', endTick, evidence: { kind: FAILURES.threw, value: error }, errorType: '_OTHER' };
 }

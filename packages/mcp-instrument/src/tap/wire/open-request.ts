@@ -37,7 +37,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
     readonly observed: Observed,
     awaiting: Awaiting<OpenRequest<Handler>>,
   ) {
-    if (request.startedAt >= nextSweep) OpenRequest.#sweep(request.startedAt);
+    if (request.startTick >= nextSweep) OpenRequest.#sweep(request.startTick);
     if (count >= MAX_OPEN) oldest?.cancel();
     this.#awaiting = awaiting;
     this.id = request.id;
@@ -56,7 +56,7 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
   /** Ends the requests that are an hour old. It runs on traffic, not on a timer. */
   static #sweep(time: number): void {
     nextSweep = time + SWEEP_EVERY_MS;
-    for (let open = oldest; open && time - open.request.startedAt >= MAX_AGE_MS;) {
+    for (let open = oldest; open && time - open.request.startTick >= MAX_AGE_MS;) {
       const next: OpenRequest | undefined = open.#newer;
       if (!open.request.stream) open.cancel();
       open = next;
@@ -65,8 +65,8 @@ export class OpenRequest<Handler extends HandlerFacts = HandlerFacts> {
 
   static count(from: number, to: number): number {
     let found = 0;
-    for (let open = newest; open && open.request.startedAt >= from; open = open.#older) {
-      if (open.request.startedAt <= to && !open.request.stream) found++;
+    for (let open = newest; open && open.request.startTick >= from; open = open.#older) {
+      if (open.request.startTick <= to && !open.request.stream) found++;
     }
     return found;
   }

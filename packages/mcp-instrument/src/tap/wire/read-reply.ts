@@ -59,16 +59,16 @@ export function readReply(
   request: WireRequest,
   reply: Message,
   handler: HandlerFacts | undefined,
-  endedAt: number,
+  endTick: number,
 ): Ending {
-  if (isObject(reply.error)) return readError(request, reply.error, handler, endedAt);
+  if (isObject(reply.error)) return readError(request, reply.error, handler, endTick);
   const { result } = reply;
-  if (!isObject(result)) return { outcome: 'success', endedAt };
-  if (result instanceof Unread) return { outcome: 'success', endedAt, unreadBytes: result.unreadBytes };
+  if (!isObject(result)) return { outcome: 'success', endTick };
+  if (result instanceof Unread) return { outcome: 'success', endTick, unreadBytes: result.unreadBytes };
   if (result.isError === true && request.targetKind === 'tool') {
     return {
       outcome: 'error',
-      endedAt,
+      endTick,
       result,
       evidence: toolFailure(request, result, handler),
       entered: handler?.entered,
@@ -78,8 +78,8 @@ export function readReply(
   const unfinished =
     (result.resultType ?? 'complete') !== 'complete' || (isObject(result.task) && request.params.task !== undefined);
   const polled = !request.targetKind && request.method.startsWith('tasks/') ? polledTask(request, result) : undefined;
-  if (!unfinished) return { outcome: 'success', endedAt, result, entered: handler?.entered, task: polled };
-  return { outcome: 'pending', endedAt, result, task: polled ?? startedTask(result) };
+  if (!unfinished) return { outcome: 'success', endTick, result, entered: handler?.entered, task: polled };
+  return { outcome: 'pending', endTick, result, task: polled ?? startedTask(result) };
 }
 
 function toolFailure(request: WireRequest, result: JsonObject, handler: HandlerFacts | undefined): Evidence {
@@ -102,16 +102,16 @@ function readError(
   request: WireRequest,
   error: JsonObject,
   handler: HandlerFacts | undefined,
-  endedAt: number,
+  endTick: number,
 ): Ending {
   const code = Number.isSafeInteger(error.code) ? (error.code as number) : undefined;
-  if (code === URL_ELICITATION_REQUIRED) return { outcome: 'pending', endedAt, code };
+  if (code === URL_ELICITATION_REQUIRED) return { outcome: 'pending', endTick, code };
   const evidence = protocolFailure(request, error, handler);
   // By the conventions, a caller's mistake is an error on the client's span, but not on the server's.
   const blameless = request.side === 'server' && evidence.kind.callersMistake;
   const errorType = blameless ? undefined : String(code ?? '_OTHER');
   const task = request.method === 'tasks/result' ? failedTask(request, evidence) : undefined;
-  return { outcome: 'error', endedAt, error, evidence, code, errorType, task };
+  return { outcome: 'error', endTick, error, evidence, code, errorType, task };
 }
 
 function protocolFailure(request: WireRequest, error: JsonObject, handler: HandlerFacts | undefined): Evidence {

@@ -56,7 +56,7 @@ export function readRequest(
     protocolVersion: session.protocolVersion(meta, headers),
     clientCapabilities: method === 'tools/list' && side === 'server' ? session.clientCapabilities(meta) : undefined,
     serverName,
-    timeOfDay: timeOfDay(),
-    startedAt: now(),
+    startedAt: timeOfDay(),
+    startTick: now(),
   };
 }
