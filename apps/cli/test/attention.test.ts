@@ -31,8 +31,8 @@ describe('a failure that came with a new version', () => {
     expect(order(old(), failing(1, 'new', 'Broken', { version: '2' }))).toEqual(['!new', '!down', '-missing']);
   });
 
-  test('is not urgent while it is rare, but still comes before what callers did not find', () => {
-    const entries = [old(), calls(99, { version: '2' }), failing(1, 'new', 'Broken', { version: '2' })];
+  test.each([1, 4])('is not urgent at %i in 200 calls, but still comes before what callers did not find', (count) => {
+    const entries = [old(), calls(200 - count, { version: '2' }), failing(count, 'new', 'Broken', { version: '2' })];
     expect(order(...entries)).toEqual(['!down', '-new', '-missing']);
   });
 

@@ -12,7 +12,7 @@ import { startWorker } from './start-worker.js';
 /** Each case has the operations in one window, and its windows of warm-up. Most share their code with the first. */
 const CASES = [
   { caseName: 'success', times: 1000, warmUps: 20 },
-  { caseName: '1 MB result', times: 1000, warmUps: 6 },
+  { caseName: '1 MB result', times: 1000, warmUps: 14 },
   { caseName: 'isError', times: 1000, warmUps: 12 },
   { caseName: 'thrown', times: 1000, warmUps: 8 },
   { caseName: 'fresh server', times: 300, warmUps: 24 },

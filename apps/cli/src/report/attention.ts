@@ -48,7 +48,8 @@ const isCertain = ({ channel }: FailureAnswer) => channel !== 'unflagged' && cha
 function isUrgent(failure: FailureAnswer, share: number): boolean {
   const { count, regression, origin, validationPaths } = failure;
   if (!isCertain(failure)) return false;
-  if (regression && count >= 3) return true;
+  // A failure that is seldom seen may have spared the earlier version by chance.
+  if (regression && count >= (share >= 0.05 ? 3 : 20)) return true;
   // Callers often ask for what is not there. Only a tool that hardly ever finds anything is likely to be broken.
   if (isNotFound(failure)) return count >= 10 && share >= 0.9;
   if (regression && share >= 0.05 && origin !== 'transport' && validationPaths.length === 0) return true;

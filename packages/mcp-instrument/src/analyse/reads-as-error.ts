@@ -54,7 +54,7 @@ const FENCE = String.raw`\x60{3}[a-z]{0,10}\r?\n`;
 const WRAPPING = String.raw`(?:${FENCE}|["'\x60]|(?:sorry|oops)[,.!] )?`;
 
 /** No error opens with a word of 70 characters. Ruling that out first saves trying every pattern on base64. */
-const NOT_DATA = String.raw`(?!\w{70})`;
+const NOT_DATA = `(?!${'\\w'.repeat(70)})`; // Written out, it is quicker than `\w{70}`.
 
 // Each is anchored and bounded, so a huge text is neither cut nor read.
 const OPENS_AS_ERROR = new RegExp(`^${NOT_DATA}${MARKS}(?:${OPENINGS})`, 'i');

@@ -24,7 +24,10 @@ export interface LoopFinding {
   readonly firstSpanId: string | undefined;
 }
 
-export const ledgerOf = ({ locals }: TrackerState) => (locals.loops ??= new ThrashLedger()) as ThrashLedger;
+export function ledgerOf({ locals }: TrackerState): ThrashLedger {
+  const own: { loops?: ThrashLedger } = locals;
+  return (own.loops ??= new ThrashLedger());
+}
 
 /** The retry loops that this process has seen. */
 export const thrashSummaryOf = (state: TrackerState, now: number): ThrashSummary => ledgerOf(state).summary(now);

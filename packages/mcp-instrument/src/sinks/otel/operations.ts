@@ -58,8 +58,10 @@ export class Operations {
     );
     if (known) return known;
     this.#makeRoom();
-    const labels = operationLabels(record);
-    const laterLabels = Object.fromEntries(Object.entries(labels).filter(([key]) => !(key in naming)));
+    // The SDK sorts the labels of each measurement, which is quickest if they are in order already.
+    const sorted = Object.entries(operationLabels(record)).sort(([a], [b]) => (a < b ? -1 : 1));
+    const labels: OperationLabels = Object.fromEntries(sorted);
+    const laterLabels = Object.fromEntries(sorted.filter(([key]) => !(key in naming)));
     const end = { outcome, statusCode, errorType, labels, laterLabels, count: undefined };
     ends.push(end);
     return end;
