@@ -34,7 +34,8 @@ class Listings {
       if (!isObject(definition) || typeof definition.name !== 'string') continue;
       const { name } = definition;
       if (name.length > MAX_NAME_LENGTH) continue;
-      if (this.items.size < MAX_NAMES || this.items.has(name)) this.items.set(name, { definition, listing: this.#begun });
+      if (this.items.size < MAX_NAMES || this.items.has(name))
+        this.items.set(name, { definition, listing: this.#begun });
       else this.#overflowed = true;
     }
     // An empty string is a cursor like any other.
