@@ -33,6 +33,7 @@ export function readRequest(
   const named = targetKind !== undefined && target !== undefined;
   const registered = named ? insider?.offers(targetKind, target) : undefined;
   const catalog = named && registered === undefined ? observer.catalogOf(side, serverName) : undefined;
+  const startTick = now();
   if (targetKind === 'tool') session.hasCalledTool = true;
   return {
     side,
@@ -56,7 +57,7 @@ export function readRequest(
     protocolVersion: session.protocolVersion(meta, headers),
     clientCapabilities: method === 'tools/list' && side === 'server' ? session.clientCapabilities(meta) : undefined,
     serverName,
-    startedAt: timeOfDay(),
-    startTick: now(),
+    startedAt: timeOfDay(startTick),
+    startTick,
   };
 }
