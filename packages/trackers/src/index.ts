@@ -15,7 +15,7 @@ export {
   type DriftOptions,
 } from './drift/index.js';
 export { isNamed } from './drift/listing.js';
-export { resolveRef } from './drift/schema/expand.js';
+export { resolveRef } from './drift/schema/refs.js';
 export { listOf } from './drift/schema/keywords.js';
 export { asSent } from './json.js';
 export { digestJson } from './json-digest.js';

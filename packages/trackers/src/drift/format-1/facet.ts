@@ -1,7 +1,7 @@
 // How version 0.1 read one schema. Its digests are in users' stores, so what this file computes must not change.
 import { digestJson } from '../../json-digest.js';
 import { isObject, isText, type JsonObject } from '../../json.js';
-import { resolveRef } from '../schema/expand.js';
+import { resolveRef } from '../schema/refs.js';
 import { sortedSet } from '../schema/graph.js';
 import { listOf } from '../schema/keywords.js';
 

@@ -3,6 +3,7 @@ import { isObject, isText, type JsonObject } from '../../json.js';
 import { giveUpIf, MAX_DEPTH, type Budget } from './budget.js';
 import { sortedSet } from './graph.js';
 import { demandsAnything, descriptionsOf, isNever, listOf, remarksOf, weightOf } from './keywords.js';
+import { resolveRef, withTargetsInlined } from './refs.js';
 
 /** A schema with its `$ref`, `allOf`, `anyOf` and `oneOf` worked out. */
 export interface Expansion {
@@ -19,21 +20,6 @@ const NOTHING: Expansion = { ...ANYTHING, cases: [] };
 const STEPS_PER_PART = 100;
 const MAX_LOOSE_NOTES = 8;
 const MAX_SCHEMAS = 50_000;
-
-/** Undoes percent-encoding, and leaves a malformed escape as it is. */
-const unescape = (part: string) => new URLSearchParams(`=${part.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
-
-/** What a `$ref` points to within its own document. */
-export function resolveRef(root: unknown, ref: string): unknown {
-  if (ref !== '#' && !ref.startsWith('#/')) return undefined;
-  let target = root;
-  for (const part of ref.split('/').slice(1)) {
-    const key = unescape(part).replaceAll('~1', '/').replaceAll('~0', '~');
-    if (typeof target !== 'object' || target === null || !Object.hasOwn(target, key)) return undefined;
-    target = (target as JsonObject)[key];
-  }
-  return target;
-}
 
 const isConstant = ([schema, another]: readonly JsonObject[]) => !another && schema?.const !== undefined;
 
@@ -71,7 +57,9 @@ export class Expander {
     this.#budget.earn(STEPS_PER_PART * (this.weightOf(schema) + listOf(schema.enum).length));
 
     const expand = (part: unknown) => this.#expand(part, depth + 1);
-    const cases = isNever(schema) ? [] : [demandsAnything(schema) ? [schema] : []];
+    const cases = isNever(schema)
+      ? []
+      : [demandsAnything(schema) ? [withTargetsInlined(schema, this.#root, this.#budget)] : []];
     const parts = [
       { cases, descriptions: descriptionsOf(schema), remarks: remarksOf(schema) },
       ...listOf(schema.allOf).map(expand),
