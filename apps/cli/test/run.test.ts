@@ -101,6 +101,7 @@ test('stray lines are counted, and their text stays out of the export', async ()
 test.each([
   ['uvx mcp-server-git --repository .', 'mcp-server-git'],
   ['npx -y @playwright/mcp@latest', '@playwright/mcp'],
+  ['npx --no -- notes', 'notes'],
   ['/usr/bin/node /srv/notes/dist/index.js', 'notes'],
   ['python3.12 -m weather', 'weather'],
   ['C:\\tools\\excel.exe secret', 'excel'],

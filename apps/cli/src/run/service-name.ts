@@ -1,6 +1,6 @@
 const LAUNCHER =
   /^(?:npx|bunx?|pnpm|yarn|npm|uvx?|pipx|node|deno|tsx|python[\d.]*|py|java|dotnet|go|cmd|run|exec|dlx|tool)$/i;
-const SWITCH = /^(?:-y|--yes|-q|--quiet|-m|-u|-jar|\/c)$/;
+const SWITCH = /^(?:--|-y|--yes|--no|-q|--quiet|-m|-u|-jar|\/c)$/;
 /** Names of files and folders that say nothing about which server this is. */
 const COMMON = /^(?:index|main|__main__|server|cli|app|dist|build|src|lib|bin|out|\.*)$/i;
 const EXTENSION = /\.(?:[cm]?[jt]s|py|jar|dll|exe|cmd|bat|sh)$/i;
