@@ -52,6 +52,7 @@ export interface Circle extends Omit<Loop, 'kind'> {
   readonly tools: readonly string[];
 }
 
+const LONGEST_CYCLE = 4;
 const CYCLE_ROUNDS = 3;
 const NONE: readonly never[] = [];
 
@@ -76,10 +77,6 @@ function resultOf(call: MadeCall, { calls, streaks }: History, options: ThrashOp
   return seemsRepeated ? `${sample}${call.resultDigest(false)}.` : sample;
 }
 
-/** Keeps four calls, which is the longest cycle. */
-const withNewest = (call: PastCall, before: readonly PastCall[]) =>
-  (before.length < 3 ? [call, ...before] : [call, before[0], before[1], before[2]]) as PastCall[];
-
 /** Adds a call to its caller's history. */
 export function repeatStep(
   state: History | undefined,
@@ -95,7 +92,10 @@ export function repeatStep(
   const seenBefore = before.some((past) => isSameCall(call, past));
   const { toolKey, label, argumentsDigest, traceId, spanId } = call;
   const result = state && seenBefore ? resultOf(call, state, options) : '';
-  const calls = withNewest({ toolKey, label, argumentsDigest, traceId, spanId, result, timing }, before);
+  const calls = [
+    { toolKey, label, argumentsDigest, traceId, spanId, result, timing },
+    ...before.slice(0, LONGEST_CYCLE - 1),
+  ];
   if (!seenBefore) return { state: { calls, streaks: NONE }, findings: NONE };
 
   const streaks: Streak[] = [];

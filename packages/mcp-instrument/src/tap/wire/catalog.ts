@@ -64,7 +64,7 @@ export class Catalog {
     return items.has(name) || (complete ? false : undefined);
   }
 
-  /** Such a name stays known, since listings may differ between callers. */
+  /** Whether a name was listed once, and the last whole listing lacks it. It stays known, as another caller may have it. */
   dropped(kind: TargetKind, name: string): boolean {
     const { items, lastWhole } = this.#listings[kind];
     return (items.get(name)?.listing ?? lastWhole) < lastWhole;
