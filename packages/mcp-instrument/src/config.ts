@@ -1,7 +1,7 @@
-import type { FingerprintOptions } from '@x/fingerprint';
+import type { Classifier, FingerprintOptions } from '@x/fingerprint';
 import { check, type Check } from '@x/registry';
 import { ALL_TRACKERS, configureTrackers, optionsIfOn, type ConfiguredTrackers } from './configure-trackers.js';
-import { warnOnce } from './diagnostics.js';
+import { askHost, warnOnce } from './diagnostics.js';
 import { isObject } from './json.js';
 import type { InstrumentOptions } from './options.js';
 import { readVariable } from './platform/environment.js';
@@ -69,6 +69,17 @@ function withErrorRecording(options: InstrumentOptions): InstrumentOptions {
   return options;
 }
 
+/** `@x/fingerprint` skips a classifier that throws, and has no way to warn of it. */
+function withWatchedClassifiers(options: FingerprintOptions | undefined): FingerprintOptions | undefined {
+  if (!options?.classifiers) return options;
+  const classifiers = options.classifiers.map((given): Classifier => ({
+    name: given.name,
+    match: (error, context) =>
+      Boolean(askHost('options.fingerprinting.classifiers', () => given.match(error, context))),
+  }));
+  return { ...options, classifiers };
+}
+
 /** What `OTEL_MCP_JOURNAL` says: whether to keep a journal, or in which folder. */
 export function journalVariable(): string | boolean | undefined {
   const text = readVariable('OTEL_MCP_JOURNAL');
@@ -89,7 +100,7 @@ export function resolveConfig(options: unknown, lastResortKey?: string): Config 
   return {
     options: withErrorRecording(options),
     instanceKey,
-    fingerprint: optionsIfOn(options.fingerprinting),
+    fingerprint: withWatchedClassifiers(optionsIfOn(options.fingerprinting)),
     trackers: configureTrackers(options),
     journal: options.journal ?? journalVariable() ?? false,
   };

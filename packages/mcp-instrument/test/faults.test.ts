@@ -190,6 +190,22 @@ test('a broken tracer leaves metrics and events whole, and is named once', async
   ]);
 });
 
+test.each(['throws', 'rejects'])('a classifier that %s is named once, and the next one is asked', async (how) => {
+  const classifiers = [
+    { name: 'broken', match: BREAKS[how] },
+    { name: 'billing', match: () => true },
+  ];
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, tools), { fingerprinting: { classifiers } }));
+  for (let n = 0; n < 2; n++) await call(client, 'soft');
+  expect((await otel.calls()).map(({ attributes }) => attributes['mcp.failure.category'])).toEqual([
+    'billing',
+    'billing',
+  ]);
+  expect(otel.warnings()).toEqual([
+    { code: 'OTEL_MCP_FAULT', message: expect.stringMatching(/^options.fingerprinting.classifiers failed/) },
+  ]);
+});
+
 test('a broken store shows as degraded', async () => {
   const server = instrumentMcpServer(serverWith(v1, tools), { instanceKey: 'k', store: all(BREAKS.throws) });
   await call(await connect(v1, server), 'soft');

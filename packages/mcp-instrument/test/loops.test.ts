@@ -3,7 +3,7 @@ import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { createRedisStore, flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
 import { ask, call, connect, failed, INFO, serverWith, text, v1 } from './kit/sdks.js';
-import { useTelemetry } from './kit/telemetry.js';
+import { until, useTelemetry } from './kit/telemetry.js';
 import { serve, STATELESS } from './kit/topologies.js';
 
 const otel = useTelemetry();
@@ -93,7 +93,7 @@ describeWith(REDIS, 'on Redis', () => {
 test('repeatThreshold moves the first report, and ignoreTools spares polling', async () => {
   expect(await loopsOf(times(4, 'a'), { thrashDetection: { repeatThreshold: 3 } })).toEqual([[3, 'repeat']]);
   const polling = [...times(8, 'status'), ...times(8, 'status', 'b'), ...times(4, 'opaque')];
-  expect(await loopsOf(polling, { thrashDetection: { ignoreTools: ['status', 'opaque'] } })).toEqual([]);
+  expect(await loopsOf(polling, { thrashDetection: { ignoreTools: ['status', ' opaque'] } })).toEqual([]);
 });
 
 test('opaque failures with different arguments make no loop, however slowly they come', async () => {
@@ -120,6 +120,22 @@ test("a client's timeouts are one loop", async () => {
     { labels: { 'mcp.loop.kind': 'identical', 'mcp.failure.category': 'timeout' }, value: 1 },
   ]);
 });
+
+test.each(STATELESS.filter(({ name }) => name.endsWith('modern')))(
+  'on $name, calls that are retried as soon as they are given up on are abandoned',
+  async (on) => {
+    let giveUp;
+    const hang = () => new Promise(() => setTimeout(() => giveUp.abort(), 400));
+    const make = () => instrumentMcpServer(serverWith(on.sdk, { hang }), { instanceKey: 'k' });
+    const client = await (await serve(on, make)).connect();
+    for (let n = 0; n < 3; n++) {
+      const { signal } = (giveUp = new AbortController());
+      await ask(client, 'tools/call', { name: 'hang', arguments: {}, _meta: { threadId: 'ann' } }, { signal });
+    }
+    await until(async () => (await otel.calls()).length === 3);
+    expect(await otel.series('mcp.tool.loop.detected')).toMatchObject([{ labels: { 'mcp.loop.kind': 'abandoned' } }]);
+  },
+);
 
 test.each(STATELESS)('on $name, a repeat wastes what its repeats cost, and is active until it ends', async (on) => {
   const make = () => instrumentMcpServer(serverWith(on.sdk, TOOLS), { instanceKey: 'k', costTracking });

@@ -115,3 +115,15 @@ test("an owner with many loops does not push another's out of the active ones", 
   ledger.clear('ann');
   expect(ledger.summary(2).activeLoops).toBe(9999);
 });
+
+test.each([
+  ['each retry overtakes the last cancellation', [0, 1000, 2000], 1030, 3],
+  ['the same after short waits', [0, 40, 80], 45, 3],
+  ['they were sent together', [0, 5, 10], 40, 1],
+  ['each was sent while the last was still awaited', [0, 600, 700], 1000, 1],
+])('of three cancelled calls, where %s', (_, starts, ms, length) => {
+  let state;
+  for (const start of starts)
+    ({ state } = thrashStep(state, failure(start, '#a', { cancelled: true }), start + ms, THRASH_DEFAULTS));
+  expect(state).toMatchObject([{ length, startedAt: 0, endedAt: starts[2] + ms }]);
+});

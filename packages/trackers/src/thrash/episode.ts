@@ -8,6 +8,8 @@ export interface FailedCall {
   readonly argumentsDigest: string;
   /** The arguments failed the schema. */
   readonly badInput: boolean;
+  /** Its caller gave up on it. */
+  readonly cancelled?: boolean;
   readonly startedAt: number;
   /** What was added to `performance.now()` to get the call's times, if not `performance.timeOrigin`. */
   readonly epochOffset?: number;
@@ -55,6 +57,8 @@ export interface Episode {
 
 /** A model takes longer than this to read a failure and write another call. */
 const THINKING_MS = 250;
+/** Over HTTP, a cancellation can arrive this long after the retry that was sent behind it. */
+const CANCELLATION_LAG_MS = 100;
 const REMEMBERED_CALLS = 3;
 const REMEMBERED_ARGUMENTS = 8;
 const NO_BURST: Burst = { count: 0, tried: [] };
@@ -67,6 +71,13 @@ export function withLatest<Item>(list: readonly Item[], latest: Item, max: numbe
   return kept.length > max ? kept.slice(-max) : kept;
 }
 
+/** When a cancelled call's caller was surely still waiting. It keeps its first half, so that fan-out still overlaps. */
+const whileAwaited = ([start, end, ...clock]: Timing): Timing => [
+  start,
+  Math.max(end - CANCELLATION_LAG_MS, (start + end) / 2),
+  ...clock,
+];
+
 /** Starts an episode with a failure, or adds the failure to one. Only a retry makes the episode longer. */
 export function extend(previous: Episode | undefined, call: FailedCall, timing: Timing): Episode {
   const [start, end, errorMs = 0] = timing;
@@ -78,7 +89,8 @@ export function extend(previous: Episode | undefined, call: FailedCall, timing: 
     !previous || start - errorMs - previous.endedAt >= THINKING_MS
       ? NO_BURST
       : (previous.burst ?? { count: 1, tried: counted.slice(-1).map((last) => ({ digest, times: 1, last })) });
-  const burst = joinBurst(before, call.argumentsDigest, timing, counted);
+  const awaited = call.cancelled ? whileAwaited(timing) : timing;
+  const burst = joinBurst(before, call.argumentsDigest, awaited, counted);
   const isRetry = burst.count > before.count;
   return {
     fingerprint: call.fingerprint,
@@ -86,7 +98,7 @@ export function extend(previous: Episode | undefined, call: FailedCall, timing: 
     length: (previous?.length ?? 0) + (isRetry ? 1 : 0),
     startedAt: Math.min(previous?.startedAt ?? start, start),
     endedAt: Math.max(previous?.endedAt ?? end, end),
-    counted: isRetry ? withLatest(counted, timing, REMEMBERED_CALLS) : counted,
+    counted: isRetry ? withLatest(counted, awaited, REMEMBERED_CALLS) : counted,
     tokens: (previous?.tokens ?? 0) + call.tokens,
     costUsd: (previous?.costUsd ?? 0) + call.costUsd,
     traceId: first.traceId,

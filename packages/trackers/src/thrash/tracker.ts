@@ -41,12 +41,14 @@ export const wasteOf = ({ cost }: CallObservation): Pick<FailedCall, 'tokens' | 
 function failedCall(call: CallObservation, cause: string): FailedCall {
   const { argumentsDigest } = call;
   const { tokens, costUsd } = wasteOf(call);
+  const cancelled = call.outcome === 'cancelled';
   return {
     outcome: 'error',
     // Where the cause is unknown, only calls with the same arguments are known to fail in the same way.
-    fingerprint: call.opaque || call.outcome === 'cancelled' ? cause + argumentsDigest : cause,
+    fingerprint: call.opaque || cancelled ? cause + argumentsDigest : cause,
     argumentsDigest,
     badInput: call.channel === 'protocol.input',
+    cancelled,
     startedAt: call.startedAt,
     epochOffset: call.epochOffset,
     tokens,
@@ -92,7 +94,8 @@ export const thrashTracker = {
 
   configure(given: Partial<ThrashOptions>): ThrashOptions {
     const set = Object.entries<unknown>(given).filter(([, value]) => value !== undefined);
-    return { ...THRASH_DEFAULTS, ...Object.fromEntries(set) };
+    const ignoreTools = given.ignoreTools?.map((name) => name.trim()) ?? THRASH_DEFAULTS.ignoreTools;
+    return { ...THRASH_DEFAULTS, ...Object.fromEntries(set), ignoreTools };
   },
 
   onCall(call, settings, state): Found<LoopFinding> {
