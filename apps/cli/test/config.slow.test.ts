@@ -47,6 +47,11 @@ test.each([
   expect(await pay(ROUTES[route], { OTEL_MCP_CONFIG: `"${file(name)}" ` })).toMatchObject({ text: FULL, stderr: '' });
 });
 
+test('a ~ that no shell has expanded is the home folder', async () => {
+  const env = { OTEL_MCP_CONFIG: '~/options.cjs', HOME: folder.path };
+  expect(await pay(ROUTES.register, env)).toMatchObject({ text: FULL, stderr: '' });
+});
+
 test('--config wins over both variables, and what the file logs stays out of stdout', async () => {
   const env = { OTEL_MCP_CONFIG: file('options.cjs'), OTEL_MCP_ERROR_RECORDING: 'full' };
   expect(await pay(behindRun(SHOP, '--config', file('logs.mjs')), env)).toEqual({

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { typedPath } from './typed-path.js';
 
 export interface Manifest {
   name?: string;
   version?: string;
 }
 
-export const readTextFile = (path: string): string => readFileSync(path, 'utf8');
+export const readTextFile = (path: string): string => readFileSync(typedPath(path), 'utf8');
 
 /** Looks upwards from the entry script. The working directory is no guide: it is the client's. */
 export function findHostPackage(): Manifest | undefined {

@@ -1,9 +1,9 @@
 // The folder that holds the journal: where it is, which of its files are ours, and how long they stay.
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { JOURNAL_VERSION } from '../report/entry.js';
+import { typedPath } from './typed-path.js';
 
 /** A writer starts a new file at this size, so that old entries can be deleted a file at a time. */
 export const MAX_FILE_BYTES = 8 << 20;
@@ -12,11 +12,9 @@ const MAX_AGE_MS = 7 * 86_400_000;
 
 const FILE_NAME = /^mcp-journal-v(\d{1,4})-\d{13}-[\da-f]{8}\.jsonl$/;
 
-/** The folder for `journal: true`, or the one that is given, as an absolute path. No shell may have expanded a `~`. */
+/** The folder for `journal: true`, or the one that is given, as an absolute path. */
 export const journalFolder = (given: string | true): string =>
-  given === true
-    ? envPaths('mcp-instrument', { suffix: '' }).log
-    : resolve(given.trim().replace(/^~(?=$|[\\/])/, homedir));
+  given === true ? envPaths('mcp-instrument', { suffix: '' }).log : typedPath(given);
 
 export const newFileName = (): string =>
   `mcp-journal-v${JOURNAL_VERSION}-${Date.now()}-${crypto.randomUUID().slice(0, 8)}.jsonl`;

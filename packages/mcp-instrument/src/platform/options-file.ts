@@ -1,10 +1,11 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { andThen, type Eventually } from '@x/registry';
 import { isObject } from '../json.js';
 import { escaped } from '../report/terminal.js';
+import { typedPath } from './typed-path.js';
 
 /** What `require` says of a module with a top-level `await`, and before Node 20.19 of any ES module. */
 const NEEDS_IMPORT = new Set<unknown>(['ERR_REQUIRE_ASYNC_MODULE', 'ERR_REQUIRE_ESM']);
@@ -47,7 +48,7 @@ const READERS = new Map([
  * Any error, also one from `accept`, comes out as one line that names the file and the cause.
  */
 export function loadOptionsFile<T>(path: string, accept: (options: unknown) => T): Eventually<T> {
-  const file = resolve(path);
+  const file = typedPath(path);
   const fail = (error: unknown): never => {
     const cause = CAUSES.get(codeOf(error)) ?? (error instanceof Error ? error.message : String(error));
     const sentence = cause.replace(/\s+/g, ' ').replace(/\.?$/, '.');
