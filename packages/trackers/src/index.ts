@@ -40,5 +40,5 @@ export { THRASH_DEFAULTS, type ThrashOptions } from './thrash/rule.js';
 export { trackThrash } from './thrash/track.js';
 export { thrashSummaryOf, thrashTracker, type LoopFinding } from './thrash/tracker.js';
 export { NO_FINDINGS, type Found, type Tracker, type TrackerState } from './tracker.js';
-export { BLANKED, blankCredentials, isCredentialName } from './secrets/credentials.js';
+export { BLANKED, blankCredentials, namesCredential } from './secrets/credentials.js';
 export { invalidDefinitions, type InvalidDefinition } from './definitions/problems.js';

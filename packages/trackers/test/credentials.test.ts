@@ -1,5 +1,7 @@
 import fc from 'fast-check';
-import { blankCredentials, findCredentials } from '../src/secrets/credentials.js';
+import { blankCredentials, namesCredential } from '../src/secrets/credentials.js';
+import { findCredentials } from '../src/secrets/shapes.js';
+import { secretTracker } from '../src/secrets/tracker.js';
 
 const random = (length) => 'aB3dE6gH9'.repeat(20).slice(0, length);
 
@@ -29,7 +31,7 @@ const typesIn = (text) => {
 };
 
 test('each type is found and blanked wherever a word may start, also in JSON', () => {
-  const around = fc.constantFrom('', 'Use ', 'key=', '"', 'one\n', '(');
+  const around = fc.constantFrom('', 'Use ', 'key=', '"', 'one\n', '(', '\x1b[1;32m');
   const check = ([type, sample], before, depth) => {
     let text = `${before}${sample} and more`;
     for (let n = 0; n < depth; n++) text = JSON.stringify({ text });
@@ -61,11 +63,26 @@ test.each([
   ['<password>two words</password>', '<password>[redacted]</password>'],
   ['<a:Token type="x"><![CDATA[zebra]]></a:Token>', '<a:Token type="x"><![CDATA[[redacted]]]></a:Token>'],
   ['https://a.example/?key=zebra&page=2&sig=finch', 'https://a.example/?key=[redacted]&page=2&sig=[redacted]'],
+  ['[{"name":"Authorization","value":"two words"}]', '[{"name":"Authorization","value":"[redacted]"}]'],
+  ['- name: DB_PASSWORD\n  value: zebra\n- name: PORT', '- name: DB_PASSWORD\n  value: [redacted]\n- name: PORT'],
+  ['[["Host","a"],["X-Api-Key","zebra"]]', '[["Host","a"],["X-Api-Key","[redacted]"]]'],
+  ['{"secrets":["zebra","finch"],"n":1}', '{"secrets":[redacted],"n":1}'],
+  ['DB_PASS=zebra JWT=finch', 'DB_PASS=[redacted] JWT=[redacted]'],
+  ['curl -u ann:zebra a.example', 'curl -u ann:[redacted] a.example'],
+  ["CREATE USER ann PASSWORD 'two words';", "CREATE USER ann PASSWORD '[redacted]';"],
+  ["CREATE USER ann IDENTIFIED BY 'zebra'", "CREATE USER ann IDENTIFIED BY '[redacted]'"],
+  [`https://${random(40)}@git.example/a`, 'https://[redacted]@git.example/a'],
+  ['db:\n  password: two words\n  port: 1', 'db:\n  password: [redacted]\n  port: 1'],
+  ['"db:\\n  password: two words\\n  port: 1"', '"db:\\n  password: [redacted]\\n  port: 1"'],
+  ['token: |\r\n  zebra\r\n  finch\r\nport: 1', 'token: [redacted]\r\nport: 1'],
 ])('%j is blanked by its key', (text, blanked) => expect(blankCredentials(text)).toBe(blanked));
 
 test.each([
   'Invalid token: expired',
   'max_tokens=100',
+  'tokens: 5000 is too many',
+  'pass: 12, fail: 0',
+  'ssh://git@a.example',
   'Authorization: failed for this user',
   '--token is required',
   'mysql --password --host db',
@@ -89,3 +106,38 @@ test.each(['ze/bra', 'ze@bra', 'z@e/b@ra', '$zebra', 'ze?b#ra'])(
 
 test('what is blanked on a guess is no finding', () =>
   expect(typesIn('s3://bucket:a/b@c ?key=zebra --password zebra <token>zebra</token> Cookie: a=b')).toEqual([]));
+
+test.each([
+  'Basic HTML5/CSS3/JavaScript',
+  'Basic Python3-tutorial',
+  'Bearer YOUR_API_KEY_HERE_123',
+  'xoxb-your-token-here',
+  'sk-ant-api03-your-key-goes-here',
+  'postgres://user:password@localhost/db',
+  `A key starts with -----BEGIN ${'PRIVATE'} KEY----- and has many lines.`,
+])('%j only talks about a credential, and is no finding', (text) => expect(typesIn(text)).toEqual([]));
+
+test.each([`Basic ${btoa('ann:zebrafinch')}`, `Basic ${btoa('zebrafinch12:')}`, `authorization: bearer ${random(30)}`])(
+  '%j is a finding',
+  (text) => expect(typesIn(text)).toEqual(['authorization_header']),
+);
+
+test('a credential in the last of many rows is found', () => {
+  const rows = Array.from({ length: 20_000 }, (_, id) => ({ id, a: 1, b: 2, note: 'none' }));
+  rows.at(-1).note = SAMPLES.github_token;
+  const call: any = { tool: { label: 't' }, result: { structuredContent: { rows } } };
+  expect(secretTracker.onCall(call)).toEqual([{ kind: 'secret', tool: 't', type: 'github_token' }]);
+});
+
+test.each([
+  ['apiKeys', ['zebra'], true],
+  ['auth', 'ann:zebra', true],
+  ['dbPass', 'zebra', true],
+  ['tokens', ['zebra'], true],
+  ['tokens', 12, false],
+  ['pass', true, false],
+  ['compass', 'north', false],
+  ['author', 'ann', false],
+])('the key %s with the value %j holds a credential: %s', (key, value, holds) =>
+  expect(namesCredential(key, value)).toBe(holds),
+);

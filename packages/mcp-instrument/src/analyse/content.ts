@@ -1,6 +1,6 @@
 // The only way for content to reach a record: each function here depends on `capture` or `errorRecording`.
 import type { Fingerprint } from '@x/fingerprint';
-import { asSent, BLANKED, blankCredentials, isCredentialName } from '@x/trackers';
+import { asSent, BLANKED, blankCredentials, namesCredential } from '@x/trackers';
 import { askHost, guard } from '../diagnostics.js';
 import { isObject } from '../json.js';
 import type { InstrumentOptions } from '../options.js';
@@ -37,7 +37,7 @@ function jsonHead(root: unknown): string {
       if (text.length >= READ_CHARS) return;
       if (!isList && item === undefined) continue;
       text += isList ? separator : `${separator}${JSON.stringify(String(key).slice(0, MAX_BYTES))}:`;
-      write(typeof key === 'string' && isCredentialName(key) ? BLANKED : item, depth + 1);
+      write(typeof key === 'string' && namesCredential(key, item) ? BLANKED : item, depth + 1);
       separator = ',';
     }
     text += isList ? ']' : '}';

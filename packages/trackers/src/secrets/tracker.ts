@@ -1,7 +1,7 @@
 import { check } from '@x/registry';
 import type { JsonObject } from '../json.js';
 import type { Found, Tracker } from '../tracker.js';
-import { findCredentials, type CredentialType } from './credentials.js';
+import { findCredentials, type CredentialType } from './shapes.js';
 
 /** A result holds what looks like a credential. The finding gives its type, and nothing of its value. */
 export interface SecretFinding {
@@ -11,7 +11,9 @@ export interface SecretFinding {
 }
 
 const MAX_CHARS = 2_000_000;
-const MAX_NODES = 20_000;
+const MAX_NODES = 500_000;
+/** A shorter string has no room for any shape. */
+const MIN_CHARS = 8;
 
 /** Searches the strings of a result, except the base64 of images, audio and blobs. */
 function credentialsIn({ content, structuredContent }: JsonObject): Set<CredentialType> {
@@ -28,10 +30,10 @@ function credentialsIn({ content, structuredContent }: JsonObject): Set<Credenti
   let chars = 0;
   for (const value of queue) {
     if (typeof value === 'string') {
-      findCredentials(value.slice(0, MAX_CHARS - chars), types);
+      if (value.length >= MIN_CHARS) findCredentials(value.slice(0, MAX_CHARS - chars), types);
       if ((chars += value.length) >= MAX_CHARS) break;
     } else if (typeof value === 'object' && value !== null && queue.length < MAX_NODES) {
-      queue.push(...(Object.values(value) as unknown[]).slice(0, MAX_NODES));
+      for (const item of Object.values(value).slice(0, MAX_NODES - queue.length)) queue.push(item);
     }
   }
   return types;
