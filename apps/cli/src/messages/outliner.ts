@@ -6,7 +6,7 @@ const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 const MAX_TOKEN_BYTES = 2048;
 const MAX_BATCH = 1000;
-const UNREAD = 'The message was too large to read';
+const UNREAD = 'The error was not read, because of its size';
 
 /** The members that say which request a message belongs to, and how it ended. */
 const KEPT = new Set(['jsonrpc', 'id', 'method', 'params.name', 'params.taskId', 'result.isError', 'error.code']);
