@@ -1,6 +1,6 @@
 import { instrumentMcpServer } from '../src/index.js';
 import { ask, call, connect, failed, lowLevelWith, SDKS, text } from './kit/sdks.js';
-import { useTelemetry } from './kit/telemetry.js';
+import { until, useTelemetry } from './kit/telemetry.js';
 
 const otel = useTelemetry();
 
@@ -58,6 +58,56 @@ describe.each(SDKS)('on $name', (sdk) => {
     await ask(client, 'tools/list', { cursor: '' });
     await call(client, 'third');
     expect(await called()).toEqual(['second', '_OTHER']);
+  });
+
+  test('a tool that never answers gets its name', async () => {
+    const client = await connect(
+      sdk,
+      instrumentMcpServer(lowLevelWith(sdk, { 'tools/call': () => new Promise(() => {}) })),
+    );
+    await ask(client, 'tools/call', { name: 'hang' }, { timeout: 5 });
+    await until(async () => (await called()).length > 0);
+    expect(await called()).toEqual(['hang']);
+  });
+
+  /** A client of a server whose tool `find` takes what `schema` gives, and answers that its database is down. */
+  async function tenant(schema) {
+    const server = lowLevelWith(sdk, {
+      'tools/list': () => ({ tools: [tool('find', { inputSchema: schema() })] }),
+      'tools/call': () => failed('connect ECONNREFUSED 10.0.0.5:5432'),
+    });
+    const client = await connect(sdk, instrumentMcpServer(server, { instanceKey: 'k' }));
+    await ask(client, 'tools/list');
+    return { client, server };
+  }
+  const taking = (project) => ({ type: 'object', properties: { project: { enum: [project], title: undefined } } });
+  const verdicts = async () =>
+    (await otel.calls()).map(
+      ({ attributes }) => attributes['mcp.failure.validation_paths'] ?? attributes['mcp.failure.category'],
+    );
+
+  test("a call is checked against another connection's schema only while all have seen the same", async () => {
+    const ann = await tenant(() => taking('a'));
+    await tenant(() => taking('a'));
+    await call(ann.client, 'find', { project: 'x' });
+    const bob = await tenant(() => taking('b'));
+    for (const { client } of [ann, bob]) await call(client, 'find', { project: 'a' });
+    expect(await verdicts()).toEqual([['project'], 'network', ['project']]);
+  });
+
+  test('after the server announces a change, its last listing blames no argument and rules out no tool', async () => {
+    let project = 'a';
+    const { client, server } = await tenant(() => taking(project));
+    project = 'b';
+    await server.sendToolListChanged();
+    await call(client, 'find', { project: 'b' });
+    await call(client, 'added');
+    await ask(client, 'tools/list');
+    await call(client, 'find', { project: 'a' });
+    expect([await called(), await verdicts()]).toEqual([
+      ['find', 'added', 'find'],
+      ['network', 'network', ['project']],
+    ]);
   });
 
   test('made-up names do not crowd out a tool that works, or one that keeps being called', async () => {

@@ -17,7 +17,7 @@ export {
 export { isNamed } from './drift/listing.js';
 export { resolveRef } from './drift/schema/refs.js';
 export { listOf } from './drift/schema/keywords.js';
-export { asSent } from './json.js';
+export { asSent, sameJson } from './json.js';
 export { digestJson } from './json-digest.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {

@@ -134,12 +134,15 @@ export class Analyser {
     const { target: name, params, session } = this.#request;
     const brought = this.#brought();
     if (!this.call || name === undefined) return { name, arguments: params.arguments, call: undefined, brought };
-    const inputSchema = params.arguments instanceof Unread ? undefined : this.#listed?.definition.inputSchema;
+    const given = this.#listed?.definition.inputSchema;
+    const schema = isObject(given) && !(params.arguments instanceof Unread) ? given : undefined;
+    // A schema that may be out of date, or another tenant's, must not turn an outage into bad arguments.
+    const isCurrent = !session.toolsChanged && session.toolListing >= (this.#listed?.changedIn ?? 0);
     const call = {
       toolName: name,
       arguments: params.arguments,
-      inputSchema: isObject(inputSchema) ? inputSchema : undefined,
-      argumentNames: () => session.insider?.argumentNames(name),
+      inputSchema: isCurrent ? schema : undefined,
+      argumentNames: () => session.insider?.argumentNames(name) ?? schema,
     };
     return { name, arguments: params.arguments, call, brought };
   }
@@ -152,13 +155,13 @@ export class Analyser {
     return guard('Reading an error', () => describeFailure(evidence, ending, asked, this.#around.config));
   }
 
-  /** A name that no listing has shown is `_OTHER` at first. It becomes a label once a reply shows that it exists. */
+  /** A name that no listing has shown is `_OTHER` at first. It becomes a label unless the reply refuses it. */
   #finalFacts({ outcome, evidence }: Ending): RequestFacts {
     const { targetKind, target, targetKnown } = this.#request;
     if (!targetKind || target === undefined || targetKnown !== undefined) return this.facts;
     const channel = evidence?.kind.channel;
-    if (outcome === 'cancelled' || channel === 'protocol.not_found' || channel === 'protocol.other') return this.facts;
-    const label = this.#around.names.admitUnlisted(targetKind, target, evidence === undefined);
+    if (channel === 'protocol.not_found' || channel === 'protocol.other') return this.facts;
+    const label = this.#around.names.admitUnlisted(targetKind, target, outcome !== 'cancelled' && !evidence);
     return label === this.facts.target ? this.facts : { ...this.facts, target: label };
   }
 

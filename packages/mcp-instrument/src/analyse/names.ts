@@ -40,7 +40,7 @@ export class Names {
     return admitted[kind].get(name) ?? admitted.answered.get(name) ?? admitted.recurring.get(name) ?? OTHER;
   }
 
-  /** Admits such a name after a reply. Made-up names can use up the first cap, so a name that looks real has others. */
+  /** Admits such a name as its request ends. Made-up names can use up the first cap, so a name that looks real has others. */
   admitUnlisted(kind: TargetKind, name: string, succeeded: boolean): string {
     let label = this.unlisted(kind, name);
     if (label === OTHER) label = this.admit(kind, name);

@@ -1,5 +1,5 @@
 import { recent } from '@x/registry';
-import { isObject, isText, type JsonObject } from '../json.js';
+import { isObject, isText, sameJson, type JsonObject } from '../json.js';
 import { bareDrift, diffShapes, type Drift, type Version } from './diff.js';
 import { shapeOf, type ToolShape } from './shape.js';
 
@@ -66,23 +66,4 @@ export function compareDefinitions(was: unknown, is: unknown): Drift | undefined
   if (before && after) return before.hash === after.hash ? undefined : diffShapes(before, after);
   const only = before ?? after;
   return only && bareDrift(only.name, before?.hash, after?.hash);
-}
-
-/** Whether `live`, which may hold keys set to `undefined`, equals a parsed copy. */
-function sameJson(live: unknown, copy: unknown): boolean {
-  if (typeof live !== 'object' || typeof copy !== 'object' || live === null || copy === null) return live === copy;
-  if (Array.isArray(live) || Array.isArray(copy)) {
-    if (!Array.isArray(live) || !Array.isArray(copy) || live.length !== copy.length) return false;
-    for (let i = 0; i < live.length; i++) if (!sameJson(live[i], copy[i])) return false;
-    return true;
-  }
-  let keys = 0;
-  for (const key in live) {
-    const value = (live as JsonObject)[key];
-    if (value === undefined) continue;
-    const copied = (copy as JsonObject)[key];
-    if (value !== copied && !sameJson(value, copied)) return false;
-    keys++;
-  }
-  return keys === Object.keys(copy).length;
 }

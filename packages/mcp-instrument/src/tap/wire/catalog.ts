@@ -1,4 +1,5 @@
 import { detach, recent, type Recent } from '@x/registry';
+import { sameJson } from '@x/trackers';
 import { isObject, type JsonObject } from '../../json.js';
 import type { TargetKind } from '../../record.js';
 import { MAX_NAME_LENGTH } from '../../text.js';
@@ -14,6 +15,8 @@ export interface Listed {
   hash?: string | undefined;
   /** Which listing it was last in, counted from the first. */
   readonly listing: number;
+  /** The listing in which its input schema last differed from the one before, or 0 if it never has. */
+  readonly changedIn: number;
 }
 
 /** What the listings of one kind have shown. */
@@ -28,15 +31,13 @@ class Listings {
   /** The cursors that continue a listing whose earlier pages were all seen. */
   #expected: Recent<string, true> | undefined;
 
-  learn(items: readonly unknown[], cursor: unknown, nextCursor: unknown): void {
+  learn(items: readonly unknown[], cursor: unknown, nextCursor: unknown): number {
     if (typeof cursor !== 'string') this.#begun++;
     for (const definition of items) {
       if (!isObject(definition) || typeof definition.name !== 'string') continue;
       const { name } = definition;
       if (name.length > MAX_NAME_LENGTH) continue;
-      if (this.items.size < MAX_NAMES || this.items.has(name))
-        this.items.set(name, { definition, listing: this.#begun });
-      else this.#overflowed = true;
+      this.#add(name, definition);
     }
     // An empty string is a cursor like any other.
     const unbroken = typeof cursor !== 'string' || this.#expected?.has(cursor);
@@ -45,6 +46,18 @@ class Listings {
       (this.#expected ??= recent(MAX_CURSORS)).set(detach(nextCursor), true);
     }
     if (this.#overflowed) this.complete = false;
+    return this.#begun;
+  }
+
+  #add(name: string, definition: JsonObject): void {
+    const before = this.items.get(name);
+    if (!before && this.items.size >= MAX_NAMES) {
+      this.#overflowed = true;
+      return;
+    }
+    const changed = before && !sameJson(definition.inputSchema, before.definition.inputSchema);
+    const changedIn = changed ? this.#begun : (before?.changedIn ?? 0);
+    this.items.set(name, { definition, listing: this.#begun, changedIn });
   }
 }
 
@@ -52,10 +65,10 @@ class Listings {
 export class Catalog {
   readonly #listings = { tool: new Listings(), prompt: new Listings() };
 
-  /** Reads one page of `tools/list` or `prompts/list`. */
-  learn(kind: TargetKind, params: JsonObject, result: JsonObject): void {
+  /** Reads one page of `tools/list` or `prompts/list`, and gives the number of its listing. */
+  learn(kind: TargetKind, params: JsonObject, result: JsonObject): number {
     const items = result[`${kind}s`];
-    if (Array.isArray(items)) this.#listings[kind].learn(items, params.cursor, result.nextCursor);
+    return Array.isArray(items) ? this.#listings[kind].learn(items, params.cursor, result.nextCursor) : 0;
   }
 
   /** Nobody can tell that a name is unknown before a whole listing has been seen. */

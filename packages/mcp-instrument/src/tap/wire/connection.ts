@@ -96,9 +96,11 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
   }
 
   #learn({ side, method, params, serverName }: WireRequest, result: JsonObject): void {
-    this.session.learn(method, params, result);
+    const { session } = this;
+    session.learn(method, params, result);
     const listed = method === 'tools/list' ? 'tool' : method === 'prompts/list' ? 'prompt' : undefined;
-    if (listed) this.#source.observer?.catalogOf(side, serverName).learn(listed, params, result);
+    const listing = listed && this.#source.observer?.catalogOf(side, serverName).learn(listed, params, result);
+    if (listed === 'tool' && listing) [session.toolListing, session.toolsChanged] = [listing, false];
   }
 
   /** Reads a notification, which may cancel a request of its sender, or a reply to a request of the other end. */
@@ -112,6 +114,8 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
       // Of two requests with one id, the SDKs abort the later.
       const open = senders.withId(params.requestId).at(-1);
       if (open) this.#giveUp(open, params.reason);
+    } else if (method === 'notifications/tools/list_changed') {
+      this.session.toolsChanged = true;
     }
   }
 

@@ -33,6 +33,8 @@ export function readRequest(
   const named = targetKind !== undefined && target !== undefined;
   const registered = named ? insider?.offers(targetKind, target) : undefined;
   const catalog = named && registered === undefined ? observer.catalogOf(side, serverName) : undefined;
+  const listed = named && catalog?.offers(targetKind, target);
+  const mayBeNew = listed === false && targetKind === 'tool' && session.toolsChanged;
   const startTick = now();
   if (targetKind === 'tool') session.hasCalledTool = true;
   return {
@@ -48,7 +50,7 @@ export function readRequest(
     meta,
     targetKind,
     target,
-    targetKnown: named && (registered ?? catalog?.offers(targetKind, target)),
+    targetKnown: named && (registered ?? (mayBeNew ? undefined : listed)),
     targetDropped: named && catalog?.dropped(targetKind, target) === true,
     targetRegistered: registered === true,
     headers,

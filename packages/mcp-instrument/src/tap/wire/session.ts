@@ -58,6 +58,10 @@ const [clients, servers] = [new SoftwareReader(), new SoftwareReader()];
 export class Session {
   /** From then on, a listing may show tools that this session has switched on or off. */
   hasCalledTool = false;
+  /** The catalog's number for this session's last listing of tools, or 0 before the first. */
+  toolListing = 0;
+  /** Since that listing, the server has said that its tools have changed. */
+  toolsChanged = false;
   /** A user's last answers to elicitations, which the journal must not keep where an error repeats them. */
   answers: readonly unknown[] = NO_ANSWERS;
   #agreedVersion: string | undefined;
