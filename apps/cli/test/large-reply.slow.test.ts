@@ -38,13 +38,6 @@ const reply = fc
 
 const length = (value) => (typeof value === 'string' ? value.length : 0);
 
-/** Reads a value as its size is measured: by keys, lengths and indexes. */
-function throughView(value) {
-  if (typeof value !== 'object' || value === null) return value;
-  const keys = Array.isArray(value) ? [...Array(value.length).keys()] : Object.keys(value);
-  return keys.map((key) => [key, throughView(value[key])]);
-}
-
 test('a skimmed reply is what JSON.parse gives, with the sizes and the first text of its content', () => {
   let skims = 0;
   const check = (json: string, places: number[]) => {
@@ -56,17 +49,26 @@ test('a skimmed reply is what JSON.parse gives, with the sizes and the first tex
     const { content } = JSON.parse(json).result;
     const holders = content.map((it) => (Object.prototype.toString.call(it.resource)[8] === 'O' ? it.resource : it));
     const first = typeof content[0]?.text === 'string' ? content[0].text : undefined;
-    const { firstText, structured, ...sizes } = skimmed.result[SKIMMED];
-    expect(sizes).toEqual({
+    const { firstText, ...sizes } = skimmed.result[SKIMMED];
+    expect(sizes).toMatchObject({
       text: holders.reduce((sum, it) => sum + length(it.text), 0),
       data: holders.reduce((sum, it) => sum + length(it.data ?? it.blob), 0),
     });
-    if (structured) expect(throughView(structured)).toEqual(throughView(JSON.parse(json).result.structuredContent));
     expect(firstText?.slice(0, 2000)).toBe(first?.slice(0, 2000));
     expect(JSON.stringify(skimmed)).toBe(JSON.stringify(JSON.parse(json)));
   };
   fc.assert(fc.property(reply, cuts, check), { numRuns: 300 });
   expect(skims).toBeGreaterThan(180);
+});
+
+test('the size of structured content is that of its keys and values', () => {
+  const check = (json: string) => {
+    const skimmed: any = skimReply([Buffer.from(`{"result":{"structuredContent":{"a":[${json}]},"content":[]}}`)]);
+    const tokens = json.match(/"(?:[^"\\]|\\.)*"|[\w.+-]+/g) ?? [];
+    const size = tokens.reduce((sum, token) => sum + (token[0] === '"' ? JSON.parse(token) : token).length, 1);
+    expect(skimmed.result[SKIMMED].structured).toBe(size);
+  };
+  fc.assert(fc.property(fc.oneof(any, item), check), { numRuns: 200 });
 });
 
 test('a reply that is damaged anywhere is skimmed only if it is still JSON', () => {
@@ -124,8 +126,10 @@ function observe(results: object[], times: number, options: object, skim: boolea
       connection.sent(skim ? replies.at(-1) : JSON.parse(line));
     }
   }
-  const timeless = (key, value) => (/At$|Ms$|^digest$/.test(key) ? 0 : value);
-  return { replies, records: JSON.parse(JSON.stringify(records, timeless)) };
+  // The size of parsed structured content is an estimate.
+  const comparable = (key, value) =>
+    /At$|Ms$|^digest$/.test(key) ? 0 : key === 'resultSize' ? value?.toPrecision(2) : value;
+  return { replies, records: JSON.parse(JSON.stringify(records, comparable)) };
 }
 
 test.each([
@@ -140,9 +144,7 @@ test.each([
 
 test('the default options leave the content of a large success unparsed', () => {
   for (const { result } of observe(SUCCESSES, 1, {}, true).replies) {
-    const [holder, key] = result.structuredContent?.page
-      ? [result.structuredContent.page, 'rows']
-      : [result, 'content'];
+    const [holder, key] = result.structuredContent?.next ? [result.structuredContent, 'page'] : [result, 'content'];
     expect(Object.getOwnPropertyDescriptor(holder, key).get).toBeDefined();
   }
 });

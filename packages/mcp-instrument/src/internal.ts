@@ -24,6 +24,6 @@ export { FIRST_MODERN_VERSION } from './tap/wire/methods.js';
 export { HTTP } from './tap/wire/read-request.js';
 export { cutOff, type OpenRequest } from './tap/wire/open-request.js';
 export { unsent } from './tap/wire/no-reply.js';
-export { SHORT_TEXT, SKIMMED, type SkimmedContent } from './tap/wire/skimmed.js';
+export { SKIMMED, type SkimmedContent } from './tap/wire/skimmed.js';
 export { Unread } from './tap/wire/unread.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';

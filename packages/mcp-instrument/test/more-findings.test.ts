@@ -162,6 +162,7 @@ test.each([
   ['rows', { rows: Array.from({ length: 12_000 }, () => ({ name: 'kettle', size: 12 })) }, 4 + 12_000 * 16],
   ['members', Object.fromEntries(Array.from({ length: 30_000 }, (_, n) => [`k${10_000 + n}`, true])), 30_000 * 10],
   ['cells', { table: Array.from({ length: 500 }, () => Array(100).fill('abcde')) }, 5 + 500 * 100 * 5],
+  ['rows that grow longer', { rows: Array.from({ length: 20_000 }, (_, n) => 'x'.repeat(n >> 10)) }, 185_444],
   ['ids before a long text', { ids: Array(10_001).fill(7), report: 'x'.repeat(500_000) }, 510_010],
   ['cells in its second table', { a: Array(10_001).fill(7), b: Array(50_000).fill('abcde') }, 260_003],
   [

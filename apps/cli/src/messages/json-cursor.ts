@@ -4,6 +4,10 @@ const [PLUS, MINUS, POINT, ZERO, SMALL_E, SMALL_U, LOWER_CASE] = [0x2b, 0x2d, 0x
 /** The first byte of each kind of value. A closing bracket's is two higher. */
 export const [OBJECT, ARRAY, STRING, NULL] = [0x7b, 0x5b, QUOTE, 0x6e];
 const [TRUE, FALSE] = [0x74, 0x66];
+/** The last four bytes of each, as one number. */
+const [TRUE_END, FALSE_END, NULL_END] = ['true', 'false', 'null'].map((word) =>
+  Buffer.from(word.slice(-4)).readInt32LE(),
+);
 
 /** The text must be followed by this many zero bytes. No JSON holds one, so no loop needs to look for the end. */
 export const PADDING = 8;
@@ -21,9 +25,18 @@ const countHigh = (word: number) => Math.imul((word & HIGH_BITS) >>> 7, 0x010101
 /** The text is no JSON, or is of a kind that is better parsed whole. */
 export class NotSkimmed extends Error {}
 
+function endOfDigits(bytes: Buffer, start: number): number {
+  let at = start;
+  while (DIGITS[bytes[at] as number]) at++;
+  if (at === start) throw new NotSkimmed();
+  return at;
+}
+
 /** Steps through the UTF-8 of a JSON text without building its values. It refuses all that `JSON.parse` refuses. */
 export class JsonCursor {
   at = 0;
+  /** The characters of all keys and plain values that have been stepped over. */
+  chars = 0;
   readonly #bytes: Buffer;
   readonly #words: DataView;
   #keyStart = 0;
@@ -113,7 +126,9 @@ export class JsonCursor {
       surplus += escape - 1;
     }
     this.at = at + 1;
-    return at - start - surplus;
+    const length = at - start - surplus;
+    this.chars += length;
+    return length;
   }
 
   skipValue(depth = 0): void {
@@ -126,11 +141,10 @@ export class JsonCursor {
         if (kind === OBJECT) this.skipKey();
         this.skipValue(depth + 1);
       }
-    } else if (kind === NULL || kind === TRUE || kind === FALSE) {
-      const word = kind === NULL ? 'null' : kind === TRUE ? 'true' : 'false';
-      for (let at = 0; at < word.length; at++) if (!this.#take(word.charCodeAt(at))) throw new NotSkimmed();
     } else {
-      this.#skipNumber();
+      const end = kind === NULL || kind === TRUE || kind === FALSE ? this.#endOfWord(kind) : this.#endOfNumber();
+      this.chars += end - this.at;
+      this.at = end;
     }
   }
 
@@ -145,26 +159,21 @@ export class JsonCursor {
     return 6;
   }
 
-  #skipNumber(): void {
-    this.#take(MINUS);
-    if (!this.#take(ZERO)) this.#skipDigits();
-    if (this.#take(POINT)) this.#skipDigits();
-    if (((this.#bytes[this.at] as number) | LOWER_CASE) !== SMALL_E) return;
-    this.at++;
-    if (!this.#take(PLUS)) this.#take(MINUS);
-    this.#skipDigits();
+  #endOfWord(kind: number): number {
+    const end = this.at + (kind === FALSE ? 5 : 4);
+    const ending = kind === FALSE ? FALSE_END : kind === TRUE ? TRUE_END : NULL_END;
+    if (this.#words.getInt32(end - 4, true) !== ending) throw new NotSkimmed();
+    return end;
   }
 
-  #skipDigits(): void {
-    const start = this.at;
-    while (DIGITS[this.#bytes[this.at] as number]) this.at++;
-    if (this.at === start) throw new NotSkimmed();
-  }
-
-  #take(byte: number): boolean {
-    if (this.#bytes[this.at] !== byte) return false;
-    this.at++;
-    return true;
+  #endOfNumber(): number {
+    const bytes = this.#bytes;
+    let { at } = this;
+    if (bytes[at] === MINUS) at++;
+    at = bytes[at] === ZERO ? at + 1 : endOfDigits(bytes, at);
+    if (bytes[at] === POINT) at = endOfDigits(bytes, at + 1);
+    if (((bytes[at] as number) | LOWER_CASE) !== SMALL_E) return at;
+    return endOfDigits(bytes, at + (bytes[at + 1] === PLUS || bytes[at + 1] === MINUS ? 2 : 1));
   }
 
   #expect(byte: number): void {

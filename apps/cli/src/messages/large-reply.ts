@@ -1,9 +1,9 @@
 // Parsing a large result would be most of what its call costs, and the default options need only its size and its start.
 // So it is checked and measured, and each large member is parsed when something first reads it.
 import { isUtf8 } from 'node:buffer';
-import { SHORT_TEXT, SKIMMED, type SkimmedContent } from '@x/mcp-instrument/internal';
+import { SKIMMED, type SkimmedContent } from '@x/mcp-instrument/internal';
 import { ARRAY, JsonCursor, NotSkimmed, NULL, OBJECT, PADDING, STRING } from './json-cursor.js';
-import { defineLazily, lazyArray, type ItemRange } from './lazy-values.js';
+import { defineLazily } from './lazy-values.js';
 import { inScratch } from './pieces.js';
 
 /** A longer member is parsed only when it is read. This many bytes of the first text are kept: 2,000 characters or more. */
@@ -64,57 +64,21 @@ class ReplyReader {
 
   #result(): object {
     const cursor = this.#cursor;
-    let measured = false;
-    let structured: object | undefined;
+    let structured = 0;
     const result = this.#object((key) => {
       if (key === 'content') {
         this.#measureContent();
-        measured = true;
         return undefined;
       }
-      if (key !== 'structuredContent' || cursor.peek() !== OBJECT) return this.#skip(key);
-      // Its size is not needed. Its top-level members are, to tell whether it reads as an error.
-      if (measured && this.#text >= SHORT_TEXT) return this.#object(() => this.#skip(''));
-      const { object, view } = this.#objectWithView();
-      structured = view;
-      return object;
+      if (key !== 'structuredContent') return this.#skip(key);
+      const before = cursor.chars;
+      // Its top-level members tell whether it reads as an error.
+      const members = cursor.peek() === OBJECT ? this.#object(() => this.#skip('')) : this.#skip('');
+      structured = cursor.chars - before;
+      return members;
     });
     const value: SkimmedContent = { text: this.#text, data: this.#data, firstText: this.#firstText, structured };
     return Object.defineProperty(result, SKIMMED, { value });
-  }
-
-  /** The view reads like the object, but parses an array only as far as it is read. */
-  #objectWithView(): { object: object; view: object } {
-    const views = new Map<unknown, object>();
-    const object = this.#object((key) => {
-      const kind = this.#cursor.peek();
-      if (kind === OBJECT) {
-        const inner = this.#objectWithView();
-        views.set(key, inner.view);
-        return inner.object;
-      }
-      if (kind !== ARRAY) return this.#skip('');
-      views.set(key, lazyArray(this.pieces, this.#ranges()));
-      return undefined;
-    });
-    return {
-      object,
-      view: new Proxy(object, { get: (_, key): unknown => views.get(key) ?? Reflect.get(object, key) }),
-    };
-  }
-
-  /** Divides an array's items into runs that can be parsed one by one. */
-  #ranges(): ItemRange[] {
-    const cursor = this.#cursor;
-    const runs: ItemRange[] = [];
-    let run: ItemRange | undefined;
-    for (let more = cursor.enter(ARRAY), index = 0; more; more = cursor.next(ARRAY), index++) {
-      if (!run || run.end - run.start > SMALL_BYTES) runs.push((run = { start: cursor.at, end: 0, last: 0 }));
-      cursor.skipValue();
-      run.end = cursor.at;
-      run.last = index;
-    }
-    return runs;
   }
 
   #measureContent(): void {

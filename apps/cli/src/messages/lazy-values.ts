@@ -7,13 +7,6 @@ interface WithPieces {
   readonly [PIECES]: readonly Buffer[];
 }
 
-/** Some of an array's items: where their bytes are, and the index of the last one. */
-export interface ItemRange {
-  readonly start: number;
-  end: number;
-  last: number;
-}
-
 const textOf = (pieces: readonly Buffer[], start: number, end: number) => decode(inScratch(within(pieces, start, end)));
 
 function within(pieces: readonly Buffer[], start: number, end: number): Buffer[] {
@@ -40,23 +33,6 @@ export function defineLazily(object: object, key: string, pieces: readonly Buffe
     },
     set(this: WithPieces, value: unknown) {
       Object.defineProperty(this, key, { value, writable: true });
-    },
-  });
-}
-
-/** An array that has only its `length` and its items, by index. It is parsed up to the last item that has been read. */
-export function lazyArray(pieces: readonly Buffer[], runs: readonly ItemRange[]): readonly unknown[] {
-  const length = (runs.at(-1)?.last ?? -1) + 1;
-  let parsed = 0;
-  return new Proxy<unknown[]>([], {
-    get(items, key) {
-      if (key === 'length') return length;
-      const index = typeof key === 'string' ? Number(key) : NaN;
-      while (index >= items.length && parsed < runs.length) {
-        const { start, end } = runs[parsed++] as ItemRange;
-        items.push(...(JSON.parse(`[${textOf(pieces, start, end)}]`) as unknown[]));
-      }
-      return items[index];
     },
   });
 }

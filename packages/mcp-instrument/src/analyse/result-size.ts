@@ -1,9 +1,11 @@
 import { asSent } from '@x/trackers';
 import { isObject, type JsonObject } from '../json.js';
-import { SHORT_TEXT, skimmedOf } from '../tap/wire/skimmed.js';
+import { skimmedOf } from '../tap/wire/skimmed.js';
 import { itemsOf } from './reply-text.js';
 
-const MAX_NODES = 10_000;
+/** `structuredContent` is measured only if the content has less text than this. */
+const SHORT_TEXT = 1000;
+const MAX_NODES = 2000;
 const MAX_DEPTH = 64;
 /** An object with more keys than this is taken to be a list of like items, by their ids. */
 const MAP_KEYS = 1000;
@@ -30,13 +32,13 @@ export function sizeOf(result: JsonObject): ResultSize {
     text += lengthOf(holder.text);
     data += lengthOf(holder.data ?? holder.blob);
   }
-  if (text < SHORT_TEXT && result.structuredContent !== undefined)
-    text = Math.max(text, structuredSize(skimmed?.structured ?? result.structuredContent, 0, { left: MAX_NODES }));
+  if (text < SHORT_TEXT && 'structuredContent' in result)
+    text = Math.max(text, skimmed?.structured ?? structuredSize(result.structuredContent, 0, { left: MAX_NODES }));
   return { text, all: text + data };
 }
 
 /**
- * The characters of keys and values. Once the budget is spent, the rest of a list is estimated from its earlier items,
+ * The characters of keys and values. Once the budget is spent, the rest of a list is estimated from the items that were read,
  * and a reserve pays for an object's other members and for the first items of each later list.
  */
 function structuredSize(given: unknown, depth: number, budget: { left: number }): number {
@@ -47,12 +49,15 @@ function structuredSize(given: unknown, depth: number, budget: { left: number })
   const keys = Array.isArray(value) ? undefined : Object.keys(value);
   const { length } = keys ?? (value as unknown[]);
   const isList = !keys || length > MAP_KEYS;
+  // Steps of a prime that does not divide the length reach each item once, and spread a sample over the whole list.
+  const stride = length % 7919 === 0 ? 7907 : 7919;
   let size = 0;
   let at = 0;
   for (; at < length && budget.left > (isList && at >= FAIR_SAMPLE ? 0 : -MAX_NODES); at++) {
-    const key = keys?.[at];
+    const index = isList ? (at * stride) % length : at;
+    const key = keys?.[index];
     budget.left--;
-    size += (key?.length ?? 0) + structuredSize((value as JsonObject)[key ?? at], depth + 1, budget);
+    size += (key?.length ?? 0) + structuredSize((value as JsonObject)[key ?? index], depth + 1, budget);
   }
   return isList && at >= FAIR_SAMPLE ? Math.round((size / at) * length) : size;
 }

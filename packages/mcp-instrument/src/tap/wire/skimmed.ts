@@ -7,11 +7,8 @@ export interface SkimmedContent {
   readonly data: number;
   /** At least the first 2,000 characters of the first item's text, if it has one. */
   readonly firstText: string | undefined;
-  /** Reads like `structuredContent`, for measuring it. Its arrays have only a length and items by index. */
-  readonly structured: object | undefined;
+  /** The characters of the keys and values in `structuredContent`. */
+  readonly structured: number;
 }
 
 export const skimmedOf = (result: object) => (result as { [SKIMMED]?: SkimmedContent })[SKIMMED];
-
-/** `structuredContent` is measured only if the content has less text than this. */
-export const SHORT_TEXT = 1000;
