@@ -2,8 +2,9 @@ import IoRedis from 'ioredis';
 import { describeWith } from '../../../test/kit/programs.js';
 import { REDIS, startRedis } from '../../../test/kit/redis.js';
 import { createRedisStore, flush, instrumentMcpClient, instrumentMcpServer } from '../src/index.js';
+import { asOf, Connection, Monitor, resolveConfig } from '../src/internal.js';
 import { ask, call, connect, failed, INFO, serverWith, text, v1 } from './kit/sdks.js';
-import { until, useTelemetry } from './kit/telemetry.js';
+import { useTelemetry } from './kit/telemetry.js';
 import { serve, STATELESS } from './kit/topologies.js';
 
 const otel = useTelemetry();
@@ -121,21 +122,20 @@ test("a client's timeouts are one loop", async () => {
   ]);
 });
 
-test.each(STATELESS.filter(({ name }) => name.endsWith('modern')))(
-  'on $name, calls that are retried as soon as they are given up on are abandoned',
-  async (on) => {
-    let giveUp;
-    const hang = () => new Promise(() => setTimeout(() => giveUp.abort(), 400));
-    const make = () => instrumentMcpServer(serverWith(on.sdk, { hang }), { instanceKey: 'k' });
-    const client = await (await serve(on, make)).connect();
-    for (let n = 0; n < 3; n++) {
-      const { signal } = (giveUp = new AbortController());
-      await ask(client, 'tools/call', { name: 'hang', arguments: {}, _meta: { threadId: 'ann' } }, { signal });
-    }
-    await until(async () => (await otel.calls()).length === 3);
-    expect(await otel.series('mcp.tool.loop.detected')).toMatchObject([{ labels: { 'mcp.loop.kind': 'abandoned' } }]);
-  },
-);
+test('calls are abandoned although each retry arrives just before the last cancellation', async () => {
+  const observer = new Monitor(resolveConfig({}), 'server');
+  const connection = new Connection({ role: 'server', observer }, { kind: 'stdio', singlePeer: true });
+  const start = performance.now() - 4000;
+  const send = (ms, message) => asOf(start + ms, () => connection.received(message));
+  for (let id = 0; id <= 3; id++) {
+    if (id < 3) send(id * 1000, { id, method: 'tools/call', params: { name: 'hang' } });
+    if (id > 0) send(id * 1000 + 5, { method: 'notifications/cancelled', params: { requestId: id - 1 } });
+  }
+  connection.close();
+  expect(await otel.series('mcp.tool.loop.detected')).toMatchObject([
+    { labels: { 'mcp.loop.kind': 'abandoned', 'gen_ai.tool.name': 'hang' } },
+  ]);
+});
 
 test.each(STATELESS)('on $name, a repeat wastes what its repeats cost, and is active until it ends', async (on) => {
   const make = () => instrumentMcpServer(serverWith(on.sdk, TOOLS), { instanceKey: 'k', costTracking });
