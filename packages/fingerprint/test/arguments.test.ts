@@ -37,6 +37,12 @@ describe('an echoed argument is masked', () => {
     expect([...new Set(messages)]).toEqual([expect.stringContaining('<*>')]);
   });
 
+  test("in quotes after its argument's name, unless it is a basic word", () => {
+    const messages = ['Widget', 'Certificate'].map((kind) => withArguments(`No matches for kind "${kind}"`, { kind }));
+    expect(messages).toEqual(Array(2).fill('No matches for kind <*>'));
+    expect(withArguments("The id has type 'string'", { type: 'string' })).toBe("The id has type 'string'");
+  });
+
   test.each<[string, string, unknown, string]>([
     [
       'deep in the arguments',

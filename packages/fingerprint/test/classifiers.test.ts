@@ -56,6 +56,22 @@ const CASES: [string, unknown][] = [
   ['validation', 'Invalid token at position 4'],
   ['validation', 'Missing city argument'],
   ['serialization', 'zip: not a valid zip file'],
+  ['serialization', 'Failed to load the document: Invalid PDF structure.'],
+  ['auth', "Invalid API key. Keys should start with 'sk'."],
+  ['auth', 'API key not valid. Please pass a valid API key.'],
+  ['auth', 'invalid session: token is expired'],
+  ['auth', 'API Error: Forbidden. Invalid permissions'],
+  ['auth', 'You do not have access. The request was invalid.'],
+  ['auth', 'You must be logged in'],
+  ['validation', 'Invalid model: it does not exist or you do not have access to it'],
+  ['dependency', 'Rate limited. Create an API key for higher limits.'],
+  ['dependency', 'Too many requests: you must be patient'],
+  ['dependency', 'the server is currently unable to handle the request'],
+  ['dependency', 'Command failed: terraform plan\n/bin/sh: 1: terraform: not found\n'],
+  ['internal', 'Command failed: kubectl get pod web\npod "web" not found'],
+  ['validation', 'Error: Provide either url or id'],
+  ['timeout', 'Timed out. Please specify a longer wait.'],
+  ['internal', 'It broke. Please provide the request id to support.'],
 ];
 
 test.each(CASES)('%s is the category of %p, and the first default classifier that matches it', (category, err) => {

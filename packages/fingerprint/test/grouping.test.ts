@@ -36,6 +36,11 @@ describe('different faults of one thing stay apart', () => {
     expect(distinct('Error: %', ['库存售罄', '余额为零'])).toHaveLength(2);
   });
 
+  test.each(['Invalid request: {"message":{"%":["is too long"]}}', '{"status":400,"body":{"%":["Enter a value."]}}'])(
+    'when a form names a field as bodies name their own members, in %j',
+    (template) => expect(distinct(template, ['name', 'title', 'description', 'type', 'email'])).toHaveLength(5),
+  );
+
   test('with the reply that a body relays', () => {
     const pages = ['502 Bad Gateway', '503 Service Unavailable'];
     expect(distinct('{"status":"error","data":"<html><title>%</title></html>"}', pages)).toHaveLength(2);

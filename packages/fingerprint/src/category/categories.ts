@@ -8,6 +8,8 @@ export interface CategoryRule {
   readonly wording: RegExp;
   /** Words that overrule its wording, because they belong to a later category. */
   readonly unless?: RegExp;
+  /** Words that also turn up in the advice of other failures, and so count only where no wording fits. */
+  readonly hint?: RegExp;
 }
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
@@ -25,10 +27,18 @@ const REQUIRED = /(?<!authentication |login |retry is )required(?! (?:role|scope
 /** A token with no more said of it is a credential, unless a parser met it or it leads to the next page. */
 const BAD_TOKEN =
   /invalid.token\b(?! (?:at|in|near|on|type|count|limit|id|address)\b| ?\S{1,20} (?:at|in|near|on) )|(?:^|: |\b(?:the|your|this|provided) )token (?:is|was) (?:invalid|missing|required)/;
-const REFUSED_ENTRY =
-  /\bunauthori[sz]ed\b|unauthenticated|authentication (?:failed|error)|(?:forbidden|(?:access|permission) denied)(?::| -|$)/;
+const BAD_KEY = anyOf(
+  /invalid.api.key|api.key (?:is )?(?:invalid|not valid)/,
+  /(?:^|: |\b(?:the|your|access|auth|oauth) )(?:token|session) (?:has |is )?(?:expired|revoked)/,
+);
+const REFUSED_ENTRY = anyOf(
+  /\bunauthori[sz]ed\b|unauthenticated|authentication (?:failed|error)|(?:forbidden|(?:access|permission) denied)(?::| -|\. |$)/,
+  /(?:^|[.:] )you do(?: not|n't) have (?:access|permission)|must be (?:logged in|signed in|authenticated)/,
+);
+/** What follows these is advice, such as to get an API key. */
+const THROTTLED = /rate.?limit(?:ed| exceeded| reached)|too many requests|quota exceeded/;
 const WRONG_FORMAT =
-  /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv)(?: file| archive| document| format)|file is not a database/;
+  /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv)(?: file| archive| document| format)|file is not a database|invalid (?:zip|gzip|tar|pdf|png|jpeg) (?:structure|header|archive)/;
 
 /**
  * In the order that they are tried. They see normalised text, where the only numbers left are statuses and codes.
@@ -55,7 +65,8 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /missing \S+ (?:argument|parameter|field|property)|(?:argument|parameter)s? (?:\S+ )?(?:is |are )?missing|\bno (?:arguments|parameters) (?:were )?(?:provided|given)/,
       /(?:greater|less|more|larger|smaller) than (?:or equal to )?the m(?:in|ax)imum|is not a multiple of|must (?:provide|specify) (?!.{0,20}(?:key|token|credentials))/,
     ),
-    unless: anyOf(BAD_TOKEN, REFUSED_ENTRY, WRONG_FORMAT),
+    unless: anyOf(BAD_TOKEN, BAD_KEY, REFUSED_ENTRY, THROTTLED, WRONG_FORMAT),
+    hint: /must also |(?:^|[:.] |please )(?:specify (?:an?|the)|(?:provide|specify) (?:either|at least|exactly|one of|a valid)) /,
   },
   {
     name: 'timeout',
@@ -98,6 +109,7 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       BAD_TOKEN,
       REFUSED_ENTRY,
     ),
+    unless: THROTTLED,
   },
   {
     name: 'dependency',
@@ -108,6 +120,8 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /upstream|unavailable|bad gateway|server error|overloaded|is down\b|maintenance|\b(?:circuit|breaker)\b.{0,12} open/,
       /rate.?limit|too many requests|quota/,
     ),
+    // The second is how `sh` says that a program is not installed.
+    hint: /unable to handle (?:the|this) request|command failed: .{0,200}: not found$/,
   },
   {
     name: 'serialization',

@@ -11,7 +11,7 @@ const ALL = ~0;
 let evidenceSieve: Sieve | undefined;
 let wordingSieve: Sieve | undefined;
 
-/** The first category with hard evidence anywhere in the failure, else the first whose wording fits. */
+/** The first category with hard evidence anywhere in the failure, else the first whose wording or hint fits. */
 export function categorize(errorClass: string, message: string): FailureCategory {
   return (byEvidence(errorClass, message) ?? byWording(message))?.name ?? 'internal';
 }
@@ -28,9 +28,10 @@ function byWording(message: string, among = ALL): CategoryRule | undefined {
   const words = message.toLowerCase();
   wordingSieve ??= new Sieve(CATEGORY_RULES.map((rule) => rule.wording));
   const bits = wordingSieve.candidates(words) & among;
-  return CATEGORY_RULES.find(
+  const found = CATEGORY_RULES.find(
     (rule, index) => bits & (1 << index) && rule.wording.test(words) && !rule.unless?.test(words),
   );
+  return found?.name === 'internal' ? (CATEGORY_RULES.find((rule) => rule.hint?.test(words)) ?? found) : found;
 }
 
 function matches(index: number, err: unknown, ctx?: FingerprintContext): boolean {
@@ -38,9 +39,8 @@ function matches(index: number, err: unknown, ctx?: FingerprintContext): boolean
   const { errorClass } = errors.chain[0];
   const { message } = describeErrors(errors);
   const bit = 1 << index;
-  return (
-    (byEvidence(errorClass, message) ? byEvidence(errorClass, message, bit) : byWording(message, bit)) !== undefined
-  );
+  if (byEvidence(errorClass, message)) return byEvidence(errorClass, message, bit) !== undefined;
+  return (byWording(message, bit) ?? byWording(message)) === CATEGORY_RULES[index];
 }
 
 /**

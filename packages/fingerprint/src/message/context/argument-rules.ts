@@ -54,10 +54,13 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
     judge: (at) => (isUncommon(at) ? MASK : undefined),
   },
   {
-    name: 'a quoted name that was refused',
+    name: "a quoted name that was refused, or that follows its argument's name",
     example: ['The column ‹"name"› does not exist', MASK],
     counterExample: 'Cannot read properties of null (reading ‹"name"›)',
-    judge: (at) => (at.token.has & Has.Quotes ? maskIf(isRefusal(at) || ABSENT_AFTER.test(at.after)) : undefined),
+    judge(at) {
+      if (!(at.token.has & Has.Quotes)) return undefined;
+      return maskIf(isRefusal(at) || ABSENT_AFTER.test(at.after) || (isNamedByKey(at) && !isCore(at)));
+    },
   },
   {
     name: 'a word that also ends the line, after a colon',

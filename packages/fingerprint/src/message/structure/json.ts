@@ -187,6 +187,12 @@ function compare(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
+/** Whether the text in a list is what a form says of the field `key`. A body with nothing else is kept anyway. */
+function isFormError(key: string, use: Leaf['use'], text: string, isAll: boolean): boolean {
+  if (COMMON_KEYS.has(key) && !isAll) return COMPLAINT.test(text) || (text.endsWith('.') && SENTENCE.test(text));
+  return use !== 'message' && use !== 'fields' && COMPLAINT.test(text);
+}
+
 /** The lines for a body; none for one that is only data. */
 function describe(leaves: readonly Leaf[], alone: boolean): string {
   const codes: string[] = [];
@@ -196,7 +202,7 @@ function describe(leaves: readonly Leaf[], alone: boolean): string {
   for (const { key, use, parent, holder, inList, value } of leaves) {
     if (use === 'echo') continue;
     // A form may well have a field called `name` or `path`.
-    if (inList && use !== 'message' && use !== 'fields' && COMPLAINT.test(value)) {
+    if (inList && isFormError(key, use, value, alone && leaves.length === 1)) {
       messages.push(`field '${key}' ${value}`);
       isError = true;
     } else if (use === 'code') {
