@@ -118,6 +118,17 @@ describe('on a server that checks arguments in its own way', () => {
       () => failed("None is not of type 'string'"),
       [['file_path'], 'protocol.input', 'validation'],
     ],
+    [
+      { query: 'update' },
+      () => failed('A limit is required for an update query'),
+      [['limit'], 'execution', 'validation'],
+    ],
+    [{ query: '' }, () => failed("HTTP 400: 'exact' requires 'ratio'"), [['ratio'], 'execution', 'validation']],
+    [
+      { query: '' },
+      () => failed('Invalid request: {"message":{"name":["is too long"]}}'),
+      [['name'], 'execution', 'validation'],
+    ],
     [{ query: '' }, () => failed('The query timed out'), [undefined, 'execution', 'timeout']],
   ])('%j, case %#', async (args, answer, expected) => {
     const server = lowLevelWith(v1, {

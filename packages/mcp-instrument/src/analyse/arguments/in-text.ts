@@ -9,6 +9,8 @@ const PATH = String.raw`[\w$-]{1,64}(?:\.[\w$-]{1,64}|\[\d{1,9}\]){0,15}`;
 const ISSUE_FORMATS = [
   // Zod's issues as JSON.
   /"path": ?\[([^\]]{1,300})\]/g,
+  // A form's errors, as Rails and Django key them by field: {"title": ["is too long"]}.
+  /["']([\w$-]{1,64})["']: ?\[\s{0,20}["'](?:is|has|must|can't|This field|Ensure|Enter|A valid) /g,
   // Pydantic: the path alone on a line, and its problem indented below.
   new RegExp(String.raw`^(${PATH})(?:[.[].{0,200})?\n  \S`, 'gm'),
   // A JSON pointer, as in Ajv's "data/rows/0/age must be >= 0". The words after it tell it from a file's path.
@@ -49,7 +51,7 @@ const spaced = (text: string) =>
     .trim()} `;
 
 /** The words with which a message starts to say what is wrong. Before them, it tends to say what it was doing. */
-const COMPLAINT = /\b(?:invalid|missing|unsupported|unknown|illegal|malformed|bad|validation)\b/i;
+const COMPLAINT = /\b(?:invalid|missing|unsupported|unknown|illegal|malformed|bad|validation|requires)\b/i;
 
 const TYPE_WORD = /\b(?:int(?:eger)?|float|number|numeric|bool(?:ean)?|str(?:ing)?|type)\b/i;
 const WANTS_TYPE =
@@ -64,6 +66,10 @@ export function refusesTypeOf(text: string, toolName: string): (path: string) =>
 
 /** A complaint up to its colon, as in "Invalid query: …", unless it is about the call as a whole. */
 const HEADLINE = /^\w+ (?!(?:input|arguments?|param(?:eter)?s?|request|value|type|error|failed)\b)[^:\n]{1,60}(?=: )/i;
+
+/** What a first sentence says is wrong, as in "Data is required for this operation". The rest names other things. */
+const SUBJECT =
+  /^(?:(?!\. ).)*?([^:.\n]{1,60}?) (?:(?:is|are) (?:required|missing|invalid|not valid)|not (?:provided|specified)|must)\b/;
 
 /** The arguments that a refusal names, or else the one whose value it quotes. */
 export function namedPaths(text: string, toolName: string, args: unknown, declared: DeclaredNames): string[] {
@@ -87,7 +93,7 @@ export function namedPaths(text: string, toolName: string, args: unknown, declar
   });
   const start = sentence.search(COMPLAINT);
   const complaint = start < 0 ? '' : sentence.slice(start);
-  for (const part of [HEADLINE.exec(complaint)?.[0] ?? '', complaint, sentence]) {
+  for (const part of [HEADLINE.exec(complaint)?.[0] ?? '', SUBJECT.exec(sentence)?.[1] ?? '', complaint, sentence]) {
     const words = spaced(part);
     const named = names.filter((name) => spaced(name).trim().length > 1 && words.includes(spaced(name)));
     // "source timezone" names one argument, although "timezone" may be another.
