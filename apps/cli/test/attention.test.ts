@@ -47,6 +47,43 @@ describe('a failure that came with a new version', () => {
   });
 });
 
+describe('a failure that has stopped', () => {
+  const broken = () => [...calls(50), ...failing(30, 'a', 'Broken', { version: '2' })];
+
+  test.each([
+    ['a fix', { version: '3' }],
+    ['a rollback', { version: '1' }],
+    ['an hour', { version: '2', at: Date.now() + 3_600_000 }],
+  ])('is neither urgent nor a regression after %s, in whichever order the entries are read', (_, more) => {
+    const entries = [...broken(), ...calls(50, more)];
+    for (const all of [entries, entries.toReversed()]) {
+      const [item] = fold(all).items;
+      expect(item).toMatchObject({ urgent: false, regression: false });
+      expect(item.details).toContain(
+        'From noon to noon, first in version 2. It has stopped: the last 50 calls were free of it.',
+      );
+    }
+  });
+
+  test.each([
+    ['a few calls of a new version', 9, { version: '3' }],
+    ['many calls in the next moment', 50, { version: '2' }],
+  ])('is still urgent after %s', (_, count, more) => expect(order(broken(), calls(count, more))).toEqual(['!a']));
+
+  test('is not taken for one if it is too rare to have come again', () => {
+    const [item] = fold(calls(80), failing(1, 'a', 'Broken'), calls(19, { version: '2' })).items;
+    expect(item.details).toEqual(['At noon, in version 1.']);
+  });
+});
+
+test('a long healthy history does not hide an outage', () => {
+  const entries = [calls(2000), failing(60, 'a', 'Down')];
+  expect([order(...entries), details(...entries)]).toEqual([
+    ['!a'],
+    ['Since noon, in version 1. It was in 60 of the last 100 calls.'],
+  ]);
+});
+
 test('a tool that never finds anything is urgent', () => {
   expect(order(failing(10, 'a', 'ENOENT: no such file or directory, open <*>'))).toEqual(['!a']);
 });

@@ -10,6 +10,7 @@ import type {
   ToolTotals,
 } from '@x/mcp-instrument/internal';
 import type { ToolChange } from '../journal/history.js';
+import { latelyOf } from './lately.js';
 
 /** Which entries count. */
 export interface Filter {
@@ -89,10 +90,9 @@ const toolAnswer = ({ server, name, calls, failures, suspected, cancelled, token
   usd,
 });
 
-function failureAnswer(
-  { server, fingerprint, where, seen, message, paths, usd, latest }: FailureTotals,
-  tool: ToolTotals | undefined,
-) {
+function failureAnswer(totals: FailureTotals, tool: ToolTotals | undefined) {
+  const { server, fingerprint, where, seen, message, paths, usd, latest } = totals;
+  const lately = latelyOf(totals, tool);
   const newestFirst = [...(tool?.versions ?? [])].sort(([, a], [, b]) => b - a);
   const lastGoodVersion = newestFirst.find(
     ([version, since]) => since < seen.firstAt && version !== seen.firstVersion,
@@ -106,8 +106,12 @@ function failureAnswer(
     ...seenOf(seen),
     /** The version that served this tool before the failure was first seen, if there was another. */
     lastGoodVersion,
-    /** It came with a new version, and the tool's newest version still has it. */
-    regression: lastGoodVersion !== undefined && seen.versions.ranked.some(({ name }) => name === newestFirst[0]?.[0]),
+    lately,
+    /** It came with a new version, the tool's newest version has it too, and it has not stopped. */
+    regression:
+      lastGoodVersion !== undefined &&
+      !lately.stopped &&
+      seen.versions.ranked.some(({ name }) => name === newestFirst[0]?.[0]),
     causeFingerprint: latest.cause,
     signature: latest.signature,
     category: latest.category,

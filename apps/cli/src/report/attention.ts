@@ -1,5 +1,5 @@
 // Turns answers into what needs attention: the worst first, in plain sentences, each with what to do next.
-import { counted, dollars, FINDINGS, OTHER } from '@x/mcp-instrument/internal';
+import { counted, dollars, FINDINGS, joined, OTHER } from '@x/mcp-instrument/internal';
 import { adviceFor, isNotFound, listed, SLOW_TOOL } from './advice.js';
 import type { Answers, FailureAnswer, FindingAnswer, Seen, ToolAnswer } from './answers.js';
 import { thrownBy } from './kind.js';
@@ -35,6 +35,23 @@ function when({ firstSeen, firstVersion, count }: Seen, before: string | undefin
   return isNew ? `${time}, new in version ${firstVersion} (after ${before}).` : `${time}, in version ${firstVersion}.`;
 }
 
+/** Like `when`, and says so where the tool's last calls differ from all its calls. */
+function courseOf(failure: FailureAnswer, share: number, clock: Clock): string {
+  const { firstSeen, lastSeen, firstVersion, lately } = failure;
+  if (lately.stopped) {
+    const time = firstSeen === lastSeen ? `At ${clock(firstSeen)}` : `From ${clock(firstSeen)} to ${clock(lastSeen)}`;
+    return `${joined(', ', time, firstVersion && `first in version ${firstVersion}`)}. It has stopped: the last ${counted(lately.callsSince, 'call')} were free of it.`;
+  }
+  const worse = shareLately(failure) >= 2 * share && lately.count >= 3;
+  return joined(
+    ' ',
+    when(failure, failure.lastGoodVersion, clock),
+    worse && `It was in ${lately.count} of the last ${lately.calls} calls.`,
+  );
+}
+
+const shareLately = ({ lately }: FailureAnswer) => (lately.count > 0 ? lately.count / lately.calls : 0);
+
 const ofCalls = (count: number, calls: number) => `in ${count.toLocaleString('en-US')} of ${counted(calls, 'call')}`;
 
 const isAbout = (failure: FailureAnswer, finding: FindingAnswer) =>
@@ -58,8 +75,9 @@ function isUrgent(failure: FailureAnswer, share: number): boolean {
 
 /** One failure, with the loops that it caused and the change that it followed. */
 export function failureItem(failure: FailureAnswer, { tools, failures, findings }: Answers, clock: Clock): Item {
-  const { server, tool, fingerprint, count, channel, validationPaths: paths, usd, regression } = failure;
+  const { server, tool, fingerprint, count, channel, validationPaths: paths, usd, regression, lately } = failure;
   const calls = tools.find((it) => it.server === server && it.name === tool)?.calls ?? 0;
+  const share = calls > 0 ? count / calls : 0;
   const longest = Math.max(
     0,
     ...findings.filter((it) => isAbout(failure, it)).map(({ length }) => Number(length) || 0),
@@ -73,14 +91,14 @@ export function failureItem(failure: FailureAnswer, { tools, failures, findings 
   const details = [
     isMadeUp && `A made-up name is the caller's content, so the journal has ${OTHER} in its place.`,
     paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
-    when(failure, failure.lastGoodVersion, clock),
+    courseOf(failure, share, clock),
     who(failure),
     longest > 0 && `An agent tried it at least ${longest} times in a row.`,
     usd > 0 && `These calls cost ${dollars(usd)}.`,
     maskingNote(failure, failures),
   ];
   return {
-    urgent: longest > 0 || isUrgent(failure, calls > 0 ? count / calls : 0),
+    urgent: !lately.stopped && (longest > 0 || isUrgent(failure, Math.max(share, shareLately(failure)))),
     server,
     tool,
     fingerprint,
@@ -92,7 +110,7 @@ export function failureItem(failure: FailureAnswer, { tools, failures, findings 
     advice: adviceFor(failure, followsChange),
     seen: failure,
     regression,
-    weight: count * (isCertain(failure) ? 1 : 0.5),
+    weight: lately.stopped ? 0 : count * (isCertain(failure) ? 1 : 0.5),
   };
 }
 

@@ -1,6 +1,6 @@
 import { OTHER } from '@x/otel-attributes';
 import { isCall, type FailureEntry, type FindingEntry, type LateEntry, type RequestEntry } from './entry.js';
-import { Durations, Occurrences } from './totals.js';
+import { Durations, Occurrences, RecentCalls } from './totals.js';
 
 /** The calls of one tool. */
 export interface ToolTotals {
@@ -16,6 +16,7 @@ export interface ToolTotals {
   /** Absent if no call had a price. */
   usd?: number;
   readonly durations: Durations;
+  readonly recent: RecentCalls;
   /** When each version of its server first served it. */
   readonly versions: Map<string, number>;
 }
@@ -103,6 +104,7 @@ export class Summary {
       suspected: 0,
       tokens: 0,
       durations: new Durations(),
+      recent: new RecentCalls(),
       versions: new Map(),
     };
     this.#servers.set(server, (this.#servers.get(server) ?? new Map<string, ToolTotals>()).set(name, totals));
@@ -178,6 +180,7 @@ function countCall(tool: ToolTotals, entry: RequestEntry): void {
   if (isCall(entry)) {
     tool.calls++;
     tool.durations.add(ms);
+    tool.recent.add(entry);
     if (outcome === 'cancelled') (tool.cancelled ??= new Occurrences()).add(entry);
   }
   if (hasFailed(entry)) {

@@ -75,3 +75,30 @@ export class Occurrences {
       this.stateless = true;
   }
 }
+
+/** One call, as far as it tells whether a failure still happens. */
+export interface RecentCall {
+  readonly at: number;
+  readonly version: string | undefined;
+  readonly fingerprint: string | undefined;
+}
+
+const RECENT_CALLS = 100;
+
+/** The last 100 calls of a tool, in whichever order they are added. */
+export class RecentCalls {
+  #calls: RecentCall[] = [];
+
+  add({ at, version, failure }: RequestEntry): void {
+    if (this.#calls.push({ at, version, fingerprint: failure?.fingerprint }) === 2 * RECENT_CALLS) this.#cut();
+  }
+
+  /** The latest last. */
+  get all(): readonly RecentCall[] {
+    return this.#cut();
+  }
+
+  #cut(): readonly RecentCall[] {
+    return (this.#calls = this.#calls.sort((a, b) => a.at - b.at).slice(-RECENT_CALLS));
+  }
+}
