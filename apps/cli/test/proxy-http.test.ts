@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
+import { emptyFolder } from '../../../test/kit/folders.js';
 import { until } from '../../../test/kit/until.js';
 import { runToEnd } from './kit/command.js';
 import { FINGERPRINT, OUTCOME, TRANSPORT_FAILURE } from './kit/exported.js';
@@ -176,6 +177,52 @@ test.each(['/mcp', '/mcp/'])('a target with a trailing slash works for a server 
   for (const id of [1, 2]) expect((await send(proxy.url, callOf('x', id))).status).toBe(200);
   expect(outcomesIn(await proxy.stop())).toEqual(['success', 'success']);
   expect(proxy.output.stderr).not.toContain('secret');
+});
+
+test("a request's own query follows the target's", async () => {
+  const target = await startTarget(({ url }, response) => response.end(url));
+  const proxy = await startProxy(`${target.url.href}?key=secret`);
+  const urls = [];
+  for (const path of ['/mcp?a=1', '/mcp?', '/other?a=1'])
+    urls.push(String((await send(new URL(path, proxy.url))).body));
+  expect(urls).toEqual(['/mcp?key=secret&a=1', '/mcp?key=secret', '/other?a=1']);
+});
+
+test('a web page in place of a reply is said to be one', async () => {
+  const target = await startTarget((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'),
+  );
+  const journal = emptyFolder().path;
+  const proxy = await startProxy(target.url, ['--journal', journal]);
+  await send(proxy.url, callOf('x'));
+  await proxy.stop();
+  expect(runToEnd(['report', '--journal', journal]).stdout).toMatch(/answered with a web page[^]*Check the path/);
+});
+
+test('after the target was down, its old version and schemas are not assumed', async () => {
+  const inputSchema = { type: 'object', properties: { city: {} }, required: ['city'] };
+  const result = { serverInfo: { name: 'shop', version: '1' }, tools: [{ name: 'x', inputSchema }] };
+  const { server, url } = await startTarget((_, response, body) => {
+    response.setHeader('connection', 'close');
+    response.end(body.includes('tools/call') ? resultOf('The disk is full', 1, true) : json({ id: 1, result }));
+  });
+  const proxy = await startProxy(url);
+  const shakeHandsAndCall = async () => {
+    for (const method of ['initialize', 'tools/list']) await send(proxy.url, json({ id: 1, method }));
+    await send(proxy.url, callOf('x'));
+  };
+  await shakeHandsAndCall();
+  await new Promise((resolve) => server.close(resolve));
+  await send(proxy.url, json({ id: 1, method: 'ping' }));
+  await once(server.listen(Number(url.port), '127.0.0.1'), 'listening');
+  await send(proxy.url, callOf('x'));
+  await shakeHandsAndCall();
+  const facts = callsIn(await proxy.stop()).map((span) => [span['mcp.server.version'], span['mcp.failure.channel']]);
+  expect(facts).toEqual([
+    ['1', 'protocol.input'],
+    [undefined, 'execution'],
+    ['1', 'protocol.input'],
+  ]);
 });
 
 test.each([

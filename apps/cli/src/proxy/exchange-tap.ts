@@ -13,7 +13,7 @@ import { MessageBuffer } from '../messages/message-buffer.js';
 import { bodyReader, type BodyReader } from './body.js';
 import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';
-import { cancelled, refused, repeated, undecided, unreachable, type EndUnanswered } from './unanswered.js';
+import { cancelled, notMcp, refused, repeated, undecided, unreachable, type EndUnanswered } from './unanswered.js';
 
 const SESSION_HEADER = 'mcp-session-id';
 const MAX_HELD_STEPS = 256;
@@ -34,6 +34,7 @@ export class ExchangeTap {
   #reply:
     { readonly status: number; readonly reader: BodyReader | undefined; readonly body?: MessageBuffer } | undefined;
   #errorWithoutId: unknown;
+  #isPage = false;
   #resumable = false;
   #ended = false;
 
@@ -74,13 +75,15 @@ export class ExchangeTap {
       if (status >= 400 || this.#errorWithoutId) return refused(status, this.#errorWithoutId);
       if (status === 307 || status === 308) return repeated;
       if (status >= 300 || !readable) return undecided;
+      if (this.#isPage) return notMcp;
       // Within a session, the reply may yet come on another stream.
       return this.#session && (status === 202 || this.#resumable) ? undefined : cutOff;
     });
   }
 
   /** Without an error, the response had begun. */
-  targetFailed(error?: Error): void {
+  targetFailed(error?: NodeJS.ErrnoException): void {
+    if (error?.code === 'ECONNREFUSED') this.#sessions.noteOutage();
     this.#end(() => (error ? unreachable(error) : cutOff));
   }
 
@@ -115,7 +118,9 @@ export class ExchangeTap {
   #readHead({ statusCode: status = 0, headers }: IncomingMessage): void {
     this.#followSession(status, (headers[SESSION_HEADER] ?? this.#request.headers[SESSION_HEADER])?.toString());
     const encoding = headers['content-encoding'];
-    if (/^text\/event-stream/i.test(headers['content-type'] ?? '')) {
+    const type = headers['content-type'] ?? '';
+    this.#isPage = status === 200 && /^text\/html/i.test(type);
+    if (/^text\/event-stream/i.test(type)) {
       const events = new EventReader(this.#listener());
       this.#reply = { status, reader: bodyReader(encoding, (chunk) => events.add(chunk)) };
     } else if (this.#own.all().length > 0) {
@@ -163,6 +168,7 @@ export class ExchangeTap {
       this.#own.remove(open);
       open.end(this.#connection.readReply(open, message, now()));
       if (open.request.method === 'initialize') this.#sessions.noteServer(this.#connection);
+      if (open.request.method === 'tools/list') this.#sessions.noteListing();
     } else if (isReply && this.#request.method === 'POST' && (message.id == null || !this.#session)) {
       this.#errorWithoutId = message.error;
     } else {

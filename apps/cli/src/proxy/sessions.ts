@@ -33,12 +33,22 @@ export class Sessions {
   newConnection(): Connection {
     const connection = new Connection(this.#source, HTTP);
     connection.session.assumeServerOf(this.#lastSeen);
+    connection.session.toolsChanged = this.#lastSeen.toolsChanged;
     return connection;
   }
 
   /** Keeps what the target has said of itself, for the exchanges that will not see it say so. */
   noteServer({ session }: Connection): void {
     this.#lastSeen.assumeServerOf(session);
+  }
+
+  noteListing(): void {
+    this.#lastSeen.toolsChanged = false;
+  }
+
+  /** A target that was down has most often been deployed, so its version and its schemas are no longer known. */
+  noteOutage(): void {
+    this.#lastSeen.doubtServer();
   }
 
   /** The session that a request names, by its `Mcp-Session-Id` or else its path. */

@@ -12,6 +12,10 @@ export const repeated: EndUnanswered = (open) => open.end(undefined);
 /** Neither a success nor a failure is known: the client was sent to another page, or the reply could not be decoded. */
 export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending', endTick: now() });
 
+/** A sign-in page, or a site that answers every path. */
+export const notMcp: EndUnanswered = (open) =>
+  open.end(unsent({ message: 'The target answered with a web page' }, now()));
+
 /** `error` is the JSON-RPC error in the body, if it had one that names no request. */
 export function refused(status: number, error: unknown): EndUnanswered {
   const reason = isObject(error) && typeof error.message === 'string' ? error.message : STATUS_CODES[status];

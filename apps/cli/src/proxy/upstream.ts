@@ -17,19 +17,22 @@ export class Upstream {
     const { hostname, port } = urlToHttpOptions(target);
     this.#request = request;
     this.#options = { hostname, port, agent: new Agent({ keepAlive: true, timeout: IDLE_MS }) };
-    if (!/.\/$/.test(target.pathname)) this.#path = target.pathname + target.search;
+    if (!/.\/$/.test(target.pathname)) this.#path = target.pathname;
   }
 
   /** Where a request goes, and where it goes next if that is not found. Only the target's own path gets its query. */
   pathsFor(url: string): readonly [first: string, second?: string] {
     const { pathname, search } = this.target;
-    if (url !== pathname) return [url];
-    return this.#path === undefined ? [pathname + search, pathname.slice(0, -1) + search] : [this.#path];
+    const own = url.startsWith(`${pathname}?`) ? url.slice(pathname.length + 1) : undefined;
+    if (url !== pathname && own === undefined) return [url];
+    const paths = this.#path === undefined ? [pathname, pathname.slice(0, -1)] : [this.#path];
+    const query = own === undefined ? search : search ? `${search}${own && '&'}${own}` : `?${own}`;
+    return paths.map((path) => path + query) as [string, string?];
   }
 
   /** One of the two paths has been answered, so the other is not tried again. */
   found(path: string): void {
-    this.#path ??= path;
+    this.#path ??= path.split('?', 1)[0];
   }
 
   request(method: string | undefined, path: string, headers: readonly string[]): ClientRequest {

@@ -120,7 +120,7 @@ function transportAdvice({ tool, message, category }: FailureAnswer): string | u
   // No session exists before `initialize`, so none can have been lost.
   if (status && tool === 'initialize')
     return status === '400' ? 'The server refused the handshake. Its log may say why.' : checkPath;
-  if (status === '405') return checkPath;
+  if (status === '405' || message.endsWith('web page')) return checkPath;
   if (status === '404' && !/session/i.test(message)) return `${checkPath} ${reconnect}`;
   if (status) return `The server refused the request. ${reconnect}`;
   if (category === 'timeout' || category === 'auth') return undefined;

@@ -107,6 +107,12 @@ export class Session {
     this.#serverInfo = other.#serverInfo ?? this.#serverInfo;
   }
 
+  /** The server may have been replaced by another version of itself. */
+  doubtServer(): void {
+    this.#serverInfo &&= { name: this.serverName };
+    this.toolsChanged = true;
+  }
+
   /** Reads a result. A legacy server names itself in the handshake, and a modern one in the `_meta` of any result. */
   learn(method: string, params: JsonObject, result: JsonObject): void {
     let server = isObject(result._meta) ? result._meta[SERVER_KEY] : undefined;
