@@ -30,6 +30,14 @@ function project(content?: string, name = 'mcp-tools.lock.json') {
   return { folder, lock, text, names, start, pin: run('pin'), check: run('check') };
 }
 
+test('a ~ that no shell has expanded is the home folder', async () => {
+  const { folder, names } = project();
+  const args = ['--lock=~/mcp-tools.lock.json', ...lister({ pages: [[tool('a')]] })];
+  for (const command of ['pin', 'check'])
+    expect((await launch([command, ...args], { HOME: folder }).ended).code).toBe(0);
+  expect(names()).toEqual(['a']);
+});
+
 test('pin takes all pages, and check passes on the same tools in another order', async () => {
   const { pin, check, names } = project();
   expect(await pin(...lister({ pages: [[tool('c')], [], [tool('b'), tool('a')]] }))).toEqual({

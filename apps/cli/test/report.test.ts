@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emptyFolder, snippets } from '../../../test/kit/folders.js';
-import { behindRun, connectTo, fixture, runToEnd, SHOP } from './kit/command.js';
+import { behindRun, connectTo, fixture, launch, node, runToEnd, SHOP } from './kit/command.js';
 import { playIncident } from './kit/incident.js';
 
 const report = (journal, ...args) => runToEnd(['report', '--journal', journal, ...args], { env: { TZ: 'UTC' } });
@@ -197,4 +197,53 @@ test('a crash between calls is reported, and an exit code after the client has l
   const [program, ...args] = behindRun([process.execPath, '-e', 'process.exit(3)'], '--journal', journal);
   await once(spawn(program, args), 'exit');
   expect(report(journal).stdout).toContain('! The server crashed with exit code 3');
+});
+
+test.each(['SIGINT', 'SIGHUP'] as const)('a server that is ended by %s has not crashed', async (signal) => {
+  const journal = emptyFolder().path;
+  const run = launch(['run', '--journal', journal, '--', ...SHOP]);
+  run.send({ id: 1, method: 'ping' });
+  await run.printed(/"id":1/);
+  run.child.kill(signal);
+  expect(await run.ended).toMatchObject({ signal });
+  expect(json(journal)).toMatchObject({ requests: 1, findings: [] });
+});
+
+test('a server that dies before its first answer has crashed, although stdin has ended, and its call has a name', () => {
+  const journal = emptyFolder().path;
+  const input = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"pay"}}\n';
+  runToEnd(['run', '--journal', journal, '--', ...node('process.stdin.resume().on("end", () => process.exit(1))')], {
+    input,
+  });
+  expect(json(journal)).toMatchObject({ failures: [{ tool: 'pay' }], findings: [{ kind: 'crash' }] });
+});
+
+test("servers with a framework's default name go by their service, whose tools are compared between runs", () => {
+  const journal = emptyFolder().path;
+  const input = ['initialize', 'tools/list'].map((method, id) => `${JSON.stringify({ jsonrpc: '2.0', id, method })}\n`);
+  for (const [service, name, tool] of [
+    ['notes', 'FastMCP-1a2b', 'add'],
+    ['weather', 'FastMCP', 'forecast'],
+    ['notes', 'FastMCP-9f00', 'append'],
+  ]) {
+    const result = { serverInfo: { name }, tools: [{ name: tool, inputSchema: { type: 'object' } }] };
+    const replies = [0, 1].map((id) => JSON.stringify({ jsonrpc: '2.0', id, result })).join('\n');
+    const server = node(`process.stdin.resume().on('end', () => console.log(${JSON.stringify(replies)}))`);
+    runToEnd(['run', '--journal', journal, '--', ...server], {
+      input: input.join(''),
+      env: { OTEL_MCP_SERVICE_NAME: service },
+    });
+  }
+  expect(json(journal).findings.map(({ server, tool, type }) => [server, tool, type])).toEqual([
+    ['notes', 'add', 'tool_removed'],
+    ['notes', 'append', 'tool_added'],
+  ]);
+});
+
+test('a journal that cannot be written is a warning, also if the first write is at exit', () => {
+  const file = join(emptyFolder({ taken: '' }).path, 'taken');
+  const { stderr } = runToEnd(['run', '--journal', file, '--', ...node('process.stdin.resume()')], {
+    input: '{"jsonrpc":"2.0","id":1,"method":"ping"}\n',
+  });
+  expect(stderr.match(/The journal can't be written/g)).toHaveLength(1);
 });

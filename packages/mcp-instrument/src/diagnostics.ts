@@ -15,7 +15,7 @@ export function warnOnce(code: Code, message: string, cause = ''): void {
 }
 
 /** The same for a cause that may be found at exit. */
-export function warnAtOnce(code: Code, message: string, cause: string): void {
+export function warnAtOnce(code: Code, message: string, cause = ''): void {
   if (isFirst(code, cause)) emitWarningAtOnce(code, message);
 }
 

@@ -11,6 +11,7 @@ export { Monitor } from './monitor.js';
 export { readVariable } from './platform/environment.js';
 export { journalFiles, journalFolder, type JournalFileInfo } from './platform/journal-folder.js';
 export { loadOptionsFile } from './platform/options-file.js';
+export { typedPath } from './platform/typed-path.js';
 export * from './report/entry.js';
 export { hasFailed, Summary, type FailureTotals, type ToolTotals } from './report/summary.js';
 export { failureRate, toolTable } from './report/tables.js';

@@ -1,6 +1,6 @@
 // A client and its server may both write to one journal. They share no id, but they do share a clock: a server starts
 // on a request while its client waits for it.
-import { hasFailed, OTHER, UNNAMED } from '@x/mcp-instrument/internal';
+import { hasFailed, isDefaultName, OTHER, UNNAMED } from '@x/mcp-instrument/internal';
 import type { FailureEntry, FindingEntry, LateEntry, RequestEntry } from '@x/mcp-instrument/internal';
 import { Sightings, type Subject, type Twin } from './sightings.js';
 
@@ -51,7 +51,9 @@ export class Pairing {
   #told(entry: Entry, kind: string, { server, tool }: Subject, from: number, to: number): Twin | undefined {
     const byClient = entry.side === 'client';
     const strict = byClient && entry.type === 'request' && causeOf(entry) === 'broken connection';
-    return this.#sightings.twinOf({ kind, server, tool, from, to, byClient, strict });
+    // The command writes another name in place of a default one.
+    const name = isDefaultName(server) ? UNNAMED : server;
+    return this.#sightings.twinOf({ kind, server: name, tool, from, to, byClient, strict });
   }
 
   /** A call fails once, but may do so for two causes: a client times out, and its server then throws. */

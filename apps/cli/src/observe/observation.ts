@@ -40,13 +40,16 @@ async function readConfig(flags: ObservingFlags) {
   return { ...given, journal };
 }
 
+const monitorOf = (config: Awaited<ReturnType<typeof readConfig>>, defaultName: string) =>
+  new Monitor(config, 'server', readVariable('OTEL_MCP_SERVICE_NAME') || defaultName);
+
 async function start(flags: ObservingFlags, settings: ExportSettings): Promise<Observation> {
   const config = await readConfig(flags);
   await startEmbeddedTelemetry(settings);
   const backlog = new Backlog();
   process.prependListener('exit', () => backlog.catchUp());
   return {
-    monitor: config.options.enabled === false ? undefined : new Monitor(config, 'server', settings.serviceName),
+    monitor: config.options.enabled === false ? undefined : monitorOf(config, settings.serviceName),
     later: (work, bytes, at) => backlog.add(work, bytes, at),
     flush() {
       backlog.catchUp();
@@ -69,5 +72,5 @@ export function startObservation(flags: ObservingFlags, settings: ExportSettings
 /** Notes in the journal that a server could not be started. Nothing is exported, since no service ever ran. */
 export async function journalFailedStart(flags: ObservingFlags, name: string, exitCode: number): Promise<void> {
   const config = await readConfig(flags);
-  if (config.options.enabled !== false) new Monitor(config, 'server', name).crashed(exitCode);
+  if (config.options.enabled !== false) monitorOf(config, name).crashed(exitCode);
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { escaped, LockError, readLock, type Lock } from '@x/mcp-instrument/internal';
+import { escaped, LockError, readLock, typedPath, type Lock } from '@x/mcp-instrument/internal';
 import { NAME, Stop } from '../command.js';
 import { DEFAULT_LOCK } from './flags.js';
 
@@ -11,7 +11,7 @@ const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? 'unk
 
 function bytesOf(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    return readFileSync(typedPath(path));
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new Stop(
@@ -52,7 +52,8 @@ export function lockToReplace(path: string): Lock | undefined {
 
 /** Replaces the file in one step, so that a full disk leaves the old one whole. */
 export function writeLock(path: string, text: string): void {
-  const file = existsSync(path) ? realpathSync(path) : path;
+  const given = typedPath(path);
+  const file = existsSync(given) ? realpathSync(given) : given;
   const draft = `${file}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(file), { recursive: true });

@@ -75,8 +75,11 @@ export async function observedRun(
   stdout.on('error', () => output.destroy());
 
   const exit = await server.exited;
-  const crashed = exit.code !== 0 && server.stoppingSince === undefined;
+  const [stopping, signalled] = [server.stoppingSince !== undefined, server.wasSignalled];
   await Promise.all([readRest(output), server.stderr && readRest(server.stderr)]);
+  // A client that pipes in a few requests has closed stdin before a server that cannot start has failed.
+  const neverAnswered = stdin.readableDidRead && !output.readableDidRead;
+  const crashed = exit.code !== 0 && !signalled && (!stopping || neverAnswered);
   const orderly = (clientLeft as boolean) && exit.code === 0;
   late.look((tap) => tap.serverEnded(orderly));
   stdin.pause();

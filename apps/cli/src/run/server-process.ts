@@ -10,6 +10,8 @@ import { spawnServer, whyNotStarted } from './spawn.js';
 // An SDK client closes stdin, sends SIGTERM 2 s later, and kills us at 4 s. These leave time for a last export.
 const GRACE_MS = 3000;
 const LEAST_GRACE_MS = 1000;
+/** A server may take SIGHUP as a request to reload. If it fails later than this, that is a crash. */
+const STOPS_WITHIN_MS = 10_000;
 const POLL_MS = 10;
 
 /** A terminal sends these to a whole group, so shells and launchers do not pass them on. */
@@ -49,6 +51,7 @@ export class ServerProcess {
   readonly #child: Child;
   readonly #tree: ProcessTree;
   #inputEndedAt: number | undefined;
+  #signalledAt = -Infinity;
   #killAt: number | undefined;
   #killTimer: NodeJS.Timeout | undefined;
 
@@ -85,6 +88,11 @@ export class ServerProcess {
     return this.#inputEndedAt ?? (this.#killAt && this.#killAt - GRACE_MS);
   }
 
+  /** Whether it has just been sent a signal that asks for an end. */
+  get wasSignalled(): boolean {
+    return performance.now() - this.#signalledAt < STOPS_WITHIN_MS;
+  }
+
   /** Its stdout, which flows from now on. */
   takeOutput(): Readable {
     return this.#child.stdout.removeAllListeners('readable');
@@ -97,6 +105,7 @@ export class ServerProcess {
 
   /** After SIGTERM, a server that does not exit in time is killed. */
   signal(signal: NodeJS.Signals): void {
+    if (STOPPING.includes(signal)) this.#signalledAt = performance.now();
     if (ON_WINDOWS || FROM_TERMINAL.includes(signal)) this.#tree.signal(signal);
     else this.#child.kill(signal);
     if (signal !== 'SIGTERM' || this.#killAt) return;

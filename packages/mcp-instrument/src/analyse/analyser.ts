@@ -159,8 +159,7 @@ export class Analyser {
   #finalFacts({ outcome, evidence }: Ending): RequestFacts {
     const { targetKind, target, targetKnown } = this.#request;
     if (!targetKind || target === undefined || targetKnown !== undefined) return this.facts;
-    const channel = evidence?.kind.channel;
-    if (channel === 'protocol.not_found' || channel === 'protocol.other') return this.facts;
+    if (evidence?.kind.callersMistake) return this.facts;
     const label = this.#around.names.admitUnlisted(targetKind, target, outcome !== 'cancelled' && !evidence);
     return label === this.facts.target ? this.facts : { ...this.facts, target: label };
   }
@@ -185,7 +184,7 @@ export class Analyser {
     const { outcome, result, evidence, endTick } = ending;
     const { failure } = record;
     // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
-    if (failure?.kind === FAILURES.returned && result?.isError)
+    if (failure?.kind === FAILURES.returned && result?.isError && failure.identity?.category !== 'validation')
       this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
     const offset = epochOffset(this.#request);
     const cost = call.costBy(result, offset + endTick, outlet);

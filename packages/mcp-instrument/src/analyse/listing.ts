@@ -3,6 +3,7 @@ import { definitionHash, joinPages, viewOf, type ListingObservation } from '@x/t
 import type { Config } from '../config.js';
 import type { JsonObject } from '../json.js';
 import type { Listing } from '../record.js';
+import { isDefaultName } from '../report/entry.js';
 import type { Ending, WireRequest } from '../tap/wire/exchange.js';
 import { FIRST_MODERN_VERSION } from '../tap/wire/methods.js';
 import { askNamer, namespaceOf, subjectOf } from './caller.js';
@@ -51,7 +52,7 @@ export function listingFacts(
   const scope = typeof schemaDrift === 'object' ? schemaDrift.scope : undefined;
   const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
   if (tenant === undefined) return undefined;
-  const view = digest(viewOf(viewer, tenant), serverName);
+  const view = digest(viewOf(viewer, tenant), serverName && isDefaultName(serverName) ? undefined : serverName);
   // A tool call may have switched tools on or off for this session, so its pages say nothing of the others'.
   const joined = session.hasCalledTool ? undefined : joinPages((pagesSoFar ??= createMemoryStore()), listing, view);
   const whole = Array.isArray(joined) && joined.length <= MAX_JOURNALED_TOOLS ? (joined as unknown[]) : undefined;

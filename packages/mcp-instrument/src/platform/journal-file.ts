@@ -1,6 +1,6 @@
 import { close, fstatSync, mkdirSync, openSync, write, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { warnOnce } from '../diagnostics.js';
+import { warnAtOnce } from '../diagnostics.js';
 import { crashOf, endOpenWork, stopWaitingForStore } from '../last-calls.js';
 import { processState } from '../process-state.js';
 import { journalFolder, MAX_FILE_BYTES, newFileName, prune } from './journal-folder.js';
@@ -153,7 +153,7 @@ export class JournalFile {
   }
 
   #warn(cause: NodeJS.ErrnoException | string): void {
-    warnOnce(
+    warnAtOnce(
       'OTEL_MCP_JOURNAL_FAILED',
       `The journal can't be written (${typeof cause === 'string' ? cause : (cause.code ?? 'an error')}), so entries are lost; ` +
         'requests are not affected. Free some space, or give a folder that this user may write to.',

@@ -2,6 +2,7 @@
 import { FINDINGS } from '@x/otel-attributes';
 import type { Addendum, Crash, Failure, RequestRecord, Software } from '../record.js';
 import {
+  isDefaultName,
   JOURNAL_VERSION,
   UNNAMED,
   type FailureEntry,
@@ -46,14 +47,19 @@ const failureEntry = ({
 /** 72 bits tell callers apart, and keep each line short. */
 const shortDigest = (caller: Addendum['caller']) => caller?.digest?.slice(0, 12);
 
-/** `fallback` names a server that has not named itself. */
-export function requestEntry(record: RequestRecord, fallback = UNNAMED): RequestEntry {
+/** `fallback` stands for a server that has no name of its own. */
+function nameOf(server: Software | undefined, fallback: string | undefined): string {
+  const name = server?.name ?? UNNAMED;
+  return fallback !== undefined && (name === UNNAMED || isDefaultName(name)) ? fallback : name;
+}
+
+export function requestEntry(record: RequestRecord, fallback?: string): RequestEntry {
   const { request, server, caller, spend, failure } = record;
   return {
     v: JOURNAL_VERSION,
     type: 'request',
     at: request.startedAt,
-    server: server?.name ?? fallback,
+    server: nameOf(server, fallback),
     version: server?.version,
     side: request.side === 'client' ? 'client' : undefined,
     method: request.method,
@@ -87,7 +93,7 @@ export function requestEntry(record: RequestRecord, fallback = UNNAMED): Request
 
 export const lateEntry = (
   { request, server, tool, caller, spend, findings }: Addendum,
-  fallback = UNNAMED,
+  fallback?: string,
 ): LateEntry => ({
   ...noticeEntry(findings, server, fallback),
   side: request.side === 'client' ? 'client' : undefined,
@@ -107,12 +113,12 @@ export const lateEntry = (
 export const noticeEntry = (
   findings: readonly AnyFinding[],
   server: Software | undefined,
-  fallback = UNNAMED,
+  fallback?: string,
 ): LateEntry => ({
   v: JOURNAL_VERSION,
   type: 'late',
   at: Date.now(),
-  server: server?.name ?? fallback,
+  server: nameOf(server, fallback),
   version: server?.version,
   findings: findingEntries(findings),
 });
