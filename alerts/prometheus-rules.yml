@@ -69,6 +69,9 @@ groups:
         expr: |
           sum by (job, mcp_side, gen_ai_tool_name) (mcp:tool:growth10m{counter="silent_failures"}) >= 10
           and sum by (job, mcp_side, gen_ai_tool_name) (mcp:tool:growth10m{counter="silent_failures"}) / mcp:tool:calls10m > 0.2
+          or sum by (job, mcp_side, gen_ai_tool_name) (sum_over_time(mcp:counter:growth{counter="silent_failures"}[59m59s])) >= 10
+            >= sum by (job, mcp_side, gen_ai_tool_name) (sum_over_time(mcp:counter:growth{counter=~".+_operation_duration"}[59m59s]))
+          and on (job, mcp_side, gen_ai_tool_name) mcp:tool:growth10m{counter="silent_failures"} > 0
         for: 5m
         annotations:
           summary: '{{ $labels.gen_ai_tool_name }} returns isError on over a fifth of its calls'

@@ -195,12 +195,12 @@ describeWith('promtool', 'the Prometheus rules, on a real scrape', () => {
       { 19: ALL, 30: [SPEND], 80: [] },
     ));
 
-  test('a tool with few calls that throws on each is reported', () =>
+  test('a tool with few calls that throws or fails on each is reported', () =>
     expectFiring(
       server('a', (v) => Array.from({ length: 60 }, (_, minute) => v * Math.floor(minute / 8)).join(' ')).filter(
-        ({ series }) => series.includes('"broken"'),
+        ({ series }) => /"(broken|stuck)"/.test(series) && !series.includes('loop'),
       ),
-      { 30: [], 50: ['McpToolErrorRate broken'] },
+      { 30: [], 50: RATES },
     ));
 
   test('a restart loses nothing, also where a counter comes back with its old value', async () => {
