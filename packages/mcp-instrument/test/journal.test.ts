@@ -152,10 +152,11 @@ test.each([
   [{ content: [], structuredContent: { error: 'Locked', data: 'zebrafinch' } }, 'Locked'],
   [text('Error: the disk is full\nzebrafinch logged in'), 'Error: the disk is full'],
   [failed('No tmpokapis or quagg here'), 'No <*> or <*> here'],
+  [failed('No mullerson or strasse here'), 'No <*> or <*> here'],
 ])('of %j it keeps only the words of the error', async (result, message) => {
   const journal = newFolder();
   const client = await connect(v1, instrumentMcpServer(serverWith(v1, { read: () => result }), { journal }));
-  await call(client, 'read', { a: 'okapi', b: 'quagga' });
+  await call(client, 'read', { a: 'okapi', b: 'quagga', c: 'Müllerson, Straße' });
   await flush();
   const [{ failure }] = callsIn(journal);
   expect([failure.fingerprint, failure.message || undefined]).toEqual([expect.any(String), message]);

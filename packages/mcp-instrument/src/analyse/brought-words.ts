@@ -16,7 +16,16 @@ const PLAIN_WORDS = new Set(
   ),
 );
 
-/** All the text in a request's arguments, `_meta`, headers, credentials and answers, in lower case. Past 1 MB there is none. */
+/** In lower case and without accents, since a server may repeat "José" as "JOSE", and "Straße" as "STRASSE". */
+const folded = (text: string) =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toUpperCase()
+    .toLowerCase()
+    .normalize();
+
+/** All the text in a request's arguments, `_meta`, headers, credentials and answers, folded. Past 1 MB there is none. */
 export function broughtText({ params, headers, authInfo, session }: WireRequest): string | undefined {
   const { name: _target, _meta: meta, ...rest } = params;
   const ownHeaders = Object.entries(headers?.all() ?? {}).filter(([name]) => !STANDARD_HEADER.test(name));
@@ -36,13 +45,13 @@ export function broughtText({ params, headers, authInfo, session }: WireRequest)
     }
     if (text.length > MAX_CHARS) return undefined;
   }
-  return `${text} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ');
+  return folded(`${text} `).replace(/[^\p{L}\p{N}]+/gu, ' ');
 }
 
 /** Masks each word of a message that is in `brought`, or that holds one of its longer words. The names in `keep` stay. */
 export function withoutBrought(message: string, brought: string, keep: readonly string[] = []): string {
-  const kept = new Set(keep.flatMap((path) => path.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
-  const lower = message.toLowerCase();
+  const kept = new Set(keep.flatMap((path) => folded(path).split(/[^\p{L}\p{N}]+/u)));
+  const lower = folded(message);
   const within = [...new Set(brought.match(/\S{5,}/g))].filter(
     (it) => lower.includes(it) && !kept.has(it) && !PLAIN_WORDS.has(it),
   );
@@ -55,6 +64,6 @@ export function withoutBrought(message: string, brought: string, keep: readonly 
     return pieces.some((piece) => brought.includes(piece)) || within.some((it) => word.includes(it));
   };
   return message
-    .replace(/[\p{L}\p{N}]+/gu, (word) => (isBrought(word.toLowerCase()) ? MASK : word))
+    .replace(/[\p{L}\p{N}]+/gu, (word) => (isBrought(folded(word)) ? MASK : word))
     .replace(/<\*>(?:[ _-]?<\*>)+/g, MASK);
 }
