@@ -84,6 +84,61 @@ test('a long healthy history does not hide an outage', () => {
   ]);
 });
 
+test('a tool that fails on most calls is urgent as a whole, if none of its many failures is', () => {
+  const ways = (count) => Array.from({ length: count }, (_, n) => failing(2, `way${n}`, 'Stuck')).flat();
+  const urgent = (...entries) => fold(...entries).items.flatMap((it) => (it.urgent ? it.title : []));
+  expect(urgent(calls(10), ways(10))).toEqual(['get failed in 20 of 30 calls, in 10 ways']);
+  expect(urgent(calls(30), ways(10))).toEqual([]);
+  expect(urgent(ways(10), failing(10, 'a', 'Down'))).toEqual(['get failed in 10 of 30 calls']);
+});
+
+describe('after a breaking change in version 2', () => {
+  const itemOf = (drift, ...entries) => {
+    const change = {
+      server: 'desk',
+      tool: 'get',
+      at: at++,
+      version: '2',
+      previousVersion: '1',
+      breaking: true,
+      ...drift,
+    };
+    const answers = answersOf(fold(...entries).summary, [change]);
+    return attentionOf(answers, () => 'noon').find(({ fingerprint }) => fingerprint);
+  };
+  const refused = (version, path) => failing(1, 'a', 'Bad', { version }, { category: 'validation', paths: [path] });
+
+  test.each([
+    ['is older, and about another argument', '1', 'date', false],
+    ['is older, and about the argument that changed', '1', 'city', true],
+    ['came with that version', '2', 'date', true],
+  ])('a refusal that %s', (_, since, path, isBlamed) => {
+    const { advice } = itemOf(
+      { type: 'field_removed', paths: ['input.city'] },
+      refused(since, path),
+      refused('2', path),
+    );
+    expect(advice.startsWith('Callers still send the old arguments')).toBe(isBlamed);
+  });
+
+  test('calls of an unknown name are tied to the tool that went', () => {
+    const unknown = failing(
+      3,
+      'a',
+      'Unknown tool',
+      { tool: '_OTHER', version: '2' },
+      { channel: 'protocol.not_found' },
+    );
+    expect(itemOf({ type: 'tool_removed', paths: [] }, unknown).details[0]).toContain('may still call get');
+  });
+});
+
+test("a client's timeouts and its server's abandoned loop are one item", () => {
+  const findings = [{ kind: 'loop', event: 'loop', message: 'Given up on', tool: 'get', loopKind: 'abandoned' }];
+  const timeouts = failing(3, 'a', 'Timed out', { twinAt: 0 }, { origin: 'transport', category: 'timeout' });
+  expect(order(calls(3, { outcome: 'cancelled', findings }), timeouts)).toEqual(['!a']);
+});
+
 test('a tool that never finds anything is urgent', () => {
   expect(order(failing(10, 'a', 'ENOENT: no such file or directory, open <*>'))).toEqual(['!a']);
 });
@@ -120,7 +175,7 @@ test.each([
 
 test('a made-up name is said to be left out', () => {
   const entries = failing(1, 'a', 'Unknown tool', { tool: '_OTHER' }, { channel: 'protocol.not_found' });
-  expect(details(entries)[0]).toContain("A made-up name is the caller's content");
+  expect(details(entries)[0]).toContain("is the caller's content");
 });
 
 test('a failure in full names a class only if one was thrown', () => {

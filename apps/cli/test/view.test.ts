@@ -140,7 +140,7 @@ test('a search reaches the whole journal, and paging reaches every call', async 
       file,
     );
   const { data } = await startView(['--journal', journal.path]);
-  expect((await data('calls', { q: ' tOOl7.  SHOP ' })).calls).toMatchObject([{ at: start + 7 }]);
+  expect((await data('calls', { q: ' "tOOl7."  [SHOP] ' })).calls).toMatchObject([{ at: start + 7 }]);
   expect((await data('calls', { q: 'tool7.', caller: 'c0' })).calls).toEqual([]);
   const seen = new Set();
   for (let page = { calls: [], more: true }; page.more;) {

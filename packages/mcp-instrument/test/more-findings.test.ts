@@ -148,6 +148,15 @@ test.each(TOPOLOGIES)('on $name, a call names its client and server, and is coun
   ]);
 });
 
+test('white space around a name or version is dropped', async () => {
+  const client = new v1.Client({ name: ' desk ', version: '1.5.0\r\n' });
+  await call(await connect(v1, instrumentMcpServer(serverWith(v1, { ok: () => text('ok') })), client), 'ok');
+  expect((await otel.calls())[0].attributes).toMatchObject({
+    'mcp.client.name': 'desk',
+    'mcp.client.version': '1.5.0',
+  });
+});
+
 test('a session is counted until it closes, and a name that is not well-formed is left out', async () => {
   const client = new v1.Client({ name: 'a\x1b[2J', version: 'v'.repeat(65) });
   await call(await connect(v1, instrumentMcpServer(serverWith(v1, { ok: () => text('ok') })), client), 'ok');

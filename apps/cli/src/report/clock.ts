@@ -1,4 +1,4 @@
-import type { Clock } from './attention.js';
+import type { Clock } from './item.js';
 
 /** Writes the time in a zone, which is this machine's by default, with the date unless that is today's. */
 export function clockIn(timeZone?: string): Clock {

@@ -2,7 +2,9 @@
 import { counted, dollars, escaped, joined, toolTable, type Summary } from '@x/mcp-instrument/internal';
 import { NAME } from '../command.js';
 import type { Answers, FailureAnswer, Seen } from './answers.js';
-import { attentionOf, failureItem, type Item } from './attention.js';
+import { attentionOf } from './attention.js';
+import { failureItem } from './failure-item.js';
+import type { Item } from './item.js';
 import { clockIn } from './clock.js';
 import { kindFacts } from './kind.js';
 

@@ -13,9 +13,15 @@ export const jsonForPage = (value: unknown): string =>
 export const matchesLink = (name: string | undefined, inLink: string | undefined): boolean =>
   name === inLink || (name !== undefined && /[^ -~]/.test(name) && forPage(name) === inLink);
 
-/** A search finds texts that, as the page shows them, hold each of its words in any letter case. */
+/**
+ * A search finds texts that, as the page shows them, hold each of its words in any letter case. A word
+ * may have been pasted with the brackets or quotes that `report` puts around it.
+ */
 export function finderOf(search = ''): (texts: readonly (string | undefined)[]) => boolean {
-  const words = search.toLowerCase().match(/\S+/g);
+  const words = search
+    .toLowerCase()
+    .match(/\S+/g)
+    ?.map((word) => word.replace(/^["[](?=.)|(?<=.)["\]]$/g, ''));
   if (!words) return () => true;
   return (texts) => {
     const text = forPage(texts.join(' ')).toLowerCase();

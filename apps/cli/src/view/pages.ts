@@ -3,7 +3,9 @@ import { FINDINGS, invalidDefinitions, type JsonObject } from '@x/mcp-instrument
 import { structuredPatch } from 'diff';
 import type { ListedTool } from '../journal/history.js';
 import type { Answers, FailureAnswer, FindingAnswer, ToolAnswer } from '../report/answers.js';
-import { attentionOf, failureItem, type Clock, type Item } from '../report/attention.js';
+import { attentionOf } from '../report/attention.js';
+import { failureItem } from '../report/failure-item.js';
+import type { Clock, Item } from '../report/item.js';
 import { kindFacts, thrownBy } from '../report/kind.js';
 import { finderOf, matchesLink } from './page-text.js';
 import type { Everything, Totals } from './totals.js';

@@ -30,8 +30,11 @@ export interface Insider {
   clientCapabilities(): unknown;
 }
 
-const wellFormed = (text: unknown) =>
-  typeof text === 'string' && text.length <= 64 && /^[^\p{C}\p{Zl}\p{Zp}<>"]+$/u.test(text) ? detach(text) : undefined;
+/** A version that was read from a file often ends in a line break. */
+function wellFormed(given: unknown): string | undefined {
+  const text = typeof given === 'string' && given.length <= 64 ? given.trim() : '';
+  return /^[^\p{C}\p{Zl}\p{Zp}<>"]+$/u.test(text) ? detach(text) : undefined;
+}
 
 /** Reads the name and version that one end gives itself. They rarely change, so the last answer is kept. */
 class SoftwareReader {
