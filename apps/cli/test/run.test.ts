@@ -106,7 +106,15 @@ test.each([
   ['python3.12 -m weather', 'weather'],
   ['C:\\tools\\excel.exe secret', 'excel'],
   ['node server.js', 'server'],
-  ['docker run -e TOKEN=secret image', 'docker'],
+  ['uv --directory /srv/weather run main.py', 'weather'],
+  ['uv run --with mcp[cli] mcp run /srv/weather/server.py', 'weather'],
+  ['uvx --from=git+https://token@git.example/a mcp-notes', 'mcp-notes'],
+  ['go run .', 'go'],
+  ['docker run -i --rm -e TOKEN=secret mcp/github:1.2', 'github'],
+  ['docker run --label secret image', 'docker'],
+  ['node -e code secret', 'node'],
+  ['python -v shop.py secret', 'python'],
+  ['./mcp secret', 'mcp'],
   ['npx --token secret thing', 'npx'],
 ])('the service of `%s` is named %s', (command, name) => {
   expect(serviceNameOf(command.split(' '))).toBe(name);
