@@ -112,7 +112,7 @@ export class Analyser {
     if (task) return { record, findings: this.#accountForTask(record, task, ending, outlet) };
     const listing = result && listingOf(config, request, ending, names);
     if (listing && config.journal)
-      record.listing = guard('Reading a listing', () => listingFacts(listing, config, request.serverName));
+      record.listing = guard('Reading a listing', () => listingFacts(listing, config, request));
     return { record, findings: listing ? runTrackers(config.trackers.onListing, listing, state) : NO_FINDINGS };
   }
 

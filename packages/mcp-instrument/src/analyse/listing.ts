@@ -46,15 +46,18 @@ let pagesSoFar: Store | undefined;
 export function listingFacts(
   listing: ListingObservation,
   { options: { schemaDrift } }: Config,
-  serverName: string | undefined,
+  { serverName, session }: WireRequest,
 ): Listing | undefined {
-  const { viewer, session } = listing;
+  const { viewer } = listing;
   const scope = typeof schemaDrift === 'object' ? schemaDrift.scope : undefined;
   const tenant = scope ? listing.ask('options.schemaDrift.scope', scope) : '';
   if (tenant === undefined) return undefined;
   const view = digest(viewOf(viewer, tenant), serverName && isDefaultName(serverName) ? undefined : serverName);
-  // A tool call may have switched tools on or off for this session, so its pages say nothing of the others'.
-  const joined = session.hasCalledTool ? undefined : joinPages((pagesSoFar ??= createMemoryStore()), listing, view);
+  // Tools that were switched on or off during this session say nothing of the next session's.
+  const joined =
+    session.hasCalledTool || session.changedWhileOpen
+      ? undefined
+      : joinPages((pagesSoFar ??= createMemoryStore()), listing, view);
   const whole = Array.isArray(joined) && joined.length <= MAX_JOURNALED_TOOLS ? (joined as unknown[]) : undefined;
   const listed = whole ?? listing.tools;
   const tools = listed.slice(0, MAX_JOURNALED_TOOLS).flatMap((definition) => {

@@ -116,6 +116,7 @@ export class Connection<Handler extends HandlerFacts = HandlerFacts> {
       if (open) this.#giveUp(open, params.reason);
     } else if (method === 'notifications/tools/list_changed') {
       this.session.toolsChanged = true;
+      this.session.changedWhileOpen ||= this.session.toolListing > 0;
     }
   }
 

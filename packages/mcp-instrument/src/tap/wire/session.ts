@@ -65,6 +65,8 @@ export class Session {
   toolListing = 0;
   /** Since that listing, the server has said that its tools have changed. */
   toolsChanged = false;
+  /** It has said so after some listing of this session, so a later one may show tools that a new run has not loaded yet. */
+  changedWhileOpen = false;
   /** A user's last answers to elicitations, which the journal must not keep where an error repeats them. */
   answers: readonly unknown[] = NO_ANSWERS;
   #agreedVersion: string | undefined;
