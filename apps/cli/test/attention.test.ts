@@ -43,7 +43,7 @@ describe('a failure that came with a new version', () => {
 
   test('is found among hundreds of more frequent ones', () => {
     const many = Array.from({ length: 250 }, (_, n) => failing(2, `old${n}`, 'Stuck')).flat();
-    expect(order(many, failing(1, 'new', 'Broken', { version: '2' }))[0]).toBe('-new');
+    expect(order(many, failing(1, 'new', 'Broken', { version: '2' })).find((it) => it[0] === '-')).toBe('-new');
   });
 });
 
@@ -71,8 +71,27 @@ describe('a failure that has stopped', () => {
   ])('is still urgent after %s', (_, count, more) => expect(order(broken(), calls(count, more))).toEqual(['!a']));
 
   test('is not taken for one if it is too rare to have come again', () => {
-    const [item] = fold(calls(80), failing(1, 'a', 'Broken'), calls(19, { version: '2' })).items;
-    expect(item.details).toEqual(['At noon, in version 1.']);
+    const rare = [0, 1, 2].flatMap(() => [...calls(499), ...failing(1, 'a', 'Broken')]);
+    expect(details(rare, calls(100, { version: '2' }))).toEqual(['Since noon, in version 1.']);
+  });
+
+  test('is not taken for one between two runs of an hourly job', () => {
+    const runs = [0, 1, 2, 3].flatMap((hour) => failing(20, 'a', 'Broken', { at: hour * 3_600_000 }));
+    expect(order(runs, calls(20, { at: 3.3 * 3_600_000 }))).toEqual(['!a']);
+  });
+
+  test('may be a hang or a crash', () => {
+    const crash = calls(1, {
+      type: 'late',
+      tool: undefined,
+      findings: [{ kind: 'crash', event: 'e', message: 'Crashed' }],
+    });
+    const entries = [calls(40, { outcome: 'cancelled' }), crash];
+    const urgency = (...later) => fold(...entries, ...later).items.map(({ urgent }) => urgent);
+    expect([urgency(), urgency(calls(30, { version: '2' }))]).toEqual([
+      [true, true],
+      [false, false],
+    ]);
   });
 });
 
@@ -81,6 +100,12 @@ test('a long healthy history does not hide an outage', () => {
   expect([order(...entries), details(...entries)]).toEqual([
     ['!a'],
     ['Since noon, in version 1. It was in 60 of the last 100 calls.'],
+  ]);
+});
+
+test('a long healthy history does not hide a hang', () => {
+  expect(fold(calls(500), calls(60, { outcome: 'cancelled' })).items).toMatchObject([
+    { urgent: true, title: 'Callers gave up on get in 60 of 560 calls' },
   ]);
 });
 

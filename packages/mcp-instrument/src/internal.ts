@@ -15,7 +15,7 @@ export { typedPath } from './platform/typed-path.js';
 export * from './report/entry.js';
 export { hasFailed, Summary, type FailureTotals, type ToolTotals } from './report/summary.js';
 export { failureRate, toolTable } from './report/tables.js';
-export type { Counts, Occurrences } from './report/totals.js';
+export type { Counts, Occurrences, RecentCall } from './report/totals.js';
 export { columns, escaped } from './report/terminal.js';
 export { Awaiting } from './tap/wire/awaiting.js';
 export { asOf, now } from './tap/wire/clock.js';

@@ -10,7 +10,7 @@ import type {
   ToolTotals,
 } from '@x/mcp-instrument/internal';
 import type { ToolChange } from '../journal/history.js';
-import { latelyOf } from './lately.js';
+import { latelyOf, wasDeployedOver } from './lately.js';
 
 /** Which entries count. */
 export interface Filter {
@@ -77,22 +77,27 @@ const seenOf = ({
   stateless,
 });
 
-const toolAnswer = ({ server, name, calls, failures, suspected, cancelled, tokens, usd, durations }: ToolTotals) => ({
-  server,
-  name,
-  calls,
-  failures,
-  suspected,
-  cancelled: cancelled && seenOf(cancelled),
-  p50Ms: durations.percentile(0.5),
-  p95Ms: durations.percentile(0.95),
-  tokens,
-  usd,
-});
+function toolAnswer(tool: ToolTotals) {
+  const { server, name, calls, failures, suspected, cancelled, tokens, usd, durations } = tool;
+  return {
+    server,
+    name,
+    calls,
+    failures,
+    suspected,
+    cancelled: cancelled && { ...seenOf(cancelled), lately: latelyOf(cancelled, tool, (call) => call.cancelled) },
+    p50Ms: durations.percentile(0.5),
+    p95Ms: durations.percentile(0.95),
+    tokens,
+    usd,
+  };
+}
 
-function failureAnswer(totals: FailureTotals, tool: ToolTotals | undefined) {
-  const { server, fingerprint, where, seen, message, paths, usd, latest } = totals;
-  const lately = latelyOf(totals, tool);
+function failureAnswer(
+  { server, fingerprint, where, seen, message, paths, usd, latest }: FailureTotals,
+  tool: ToolTotals | undefined,
+) {
+  const lately = latelyOf(seen, tool, (call) => call.fingerprint === fingerprint);
   const newestFirst = [...(tool?.versions ?? [])].sort(([, a], [, b]) => b - a);
   const lastGoodVersion = newestFirst.find(
     ([version, since]) => since < seen.firstAt && version !== seen.firstVersion,
@@ -128,7 +133,12 @@ function failureAnswer(totals: FailureTotals, tool: ToolTotals | undefined) {
 export type ToolAnswer = ReturnType<typeof toolAnswer>;
 export type FailureAnswer = ReturnType<typeof failureAnswer>;
 export type FindingAnswer = FindingEntry &
-  Seen & { readonly server: string; readonly previousVersion?: string | undefined };
+  Seen & {
+    readonly server: string;
+    readonly previousVersion?: string | undefined;
+    /** Only for a crash: a version that never had it is serving now. */
+    readonly stopped?: boolean;
+  };
 
 /** A change that the journal's listings show, as the finding that a process which saw both would have made. */
 function changeAnswer({ server, at, version, previousVersion, changeId: _id, ...drift }: ToolChange): FindingAnswer {
@@ -179,6 +189,7 @@ export function answersOf(summary: Summary, changes: readonly ToolChange[]): Ans
     ...finding,
     server,
     ...seenOf(seen),
+    ...(finding.kind === 'crash' && { stopped: tools.some((it) => it.server === server && wasDeployedOver(seen, it)) }),
   }));
   return {
     requests,

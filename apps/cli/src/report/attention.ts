@@ -3,21 +3,26 @@ import { counted, FINDINGS } from '@x/mcp-instrument/internal';
 import { isNotFound, SLOW_TOOL } from './advice.js';
 import type { Answers, FailureAnswer, FindingAnswer, ToolAnswer } from './answers.js';
 import { failureItem, isAbout, isCertain } from './failure-item.js';
-import { ofCalls, when, type Clock, type Item } from './item.js';
+import { courseOf, ofCalls, when, type Clock, type Item } from './item.js';
+import { shareLately } from './lately.js';
 import { who } from './who.js';
 
 /** A kind that comes from the journal may be any text, such as `constructor`. */
 const ROWS = new Map<string, { readonly advice: string; readonly urgent?: boolean }>(Object.entries(FINDINGS));
 
 function findingItem(finding: FindingAnswer, clock: Clock): Item {
-  const { kind, server, tool, message, count, breaking, length, previousVersion } = finding;
+  const { kind, server, tool, message, count, breaking, length, previousVersion, stopped } = finding;
   const row = ROWS.get(kind);
-  const details = [when(finding, previousVersion, clock), who(finding)].filter((it) => it !== undefined);
+  const details = [
+    when(finding, previousVersion, clock),
+    stopped && 'Another version is serving now.',
+    who(finding),
+  ].filter((it) => typeof it === 'string');
   const ofFailedStart = kind === 'crash' ? FINDINGS.crash.adviceOnFailedStart(message) : undefined;
   const harmless = breaking === false;
   const weight = harmless ? 0 : Number(length) || count;
   return {
-    urgent: row?.urgent ?? breaking === true,
+    urgent: !stopped && (row?.urgent ?? breaking === true),
     server,
     tool,
     title:
@@ -39,16 +44,18 @@ function cancellationItems(tool: ToolAnswer, failures: readonly FailureAnswer[],
   const { server, name, calls, cancelled } = tool;
   // What a server sees as a cancellation may be a timeout that its client has reported, and that has an item already.
   if (!cancelled || cancelled.count === total(failures.filter(isTimeout))) return [];
-  if (cancelled.count < 3 || cancelled.count / calls < 0.2) return [];
+  const { count, lately } = cancelled;
+  const share = Math.max(count / calls, shareLately(lately));
+  if (count < 3 || share < 0.2) return [];
   const item = {
-    urgent: cancelled.count / calls >= 0.5,
+    urgent: share >= 0.5 && !lately.stopped,
     server,
     tool: name,
-    title: `Callers gave up on ${name} ${ofCalls(cancelled.count, calls)}`,
-    details: [when(cancelled, undefined, clock), who(cancelled)].filter((it) => it !== undefined),
+    title: `Callers gave up on ${name} ${ofCalls(count, calls)}`,
+    details: [courseOf(cancelled, undefined, count / calls, clock), who(cancelled)].filter((it) => it !== undefined),
     advice: SLOW_TOOL,
     seen: cancelled,
-    weight: cancelled.count,
+    weight: lately.stopped ? 0 : count,
   };
   return [item];
 }

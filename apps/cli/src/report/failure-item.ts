@@ -1,28 +1,12 @@
 // Words one failure, and judges whether it is urgent.
-import { counted, dollars, joined, OTHER } from '@x/mcp-instrument/internal';
+import { counted, dollars, OTHER } from '@x/mcp-instrument/internal';
 import { adviceFor, isNotFound, listed } from './advice.js';
 import type { Answers, FailureAnswer, FindingAnswer } from './answers.js';
-import { ofCalls, when, type Clock, type Item } from './item.js';
+import { courseOf, ofCalls, type Clock, type Item } from './item.js';
 import { thrownBy } from './kind.js';
+import { shareLately } from './lately.js';
 import { maskingNote } from './masking.js';
 import { who } from './who.js';
-
-const shareLately = ({ lately }: FailureAnswer) => (lately.count > 0 ? lately.count / lately.calls : 0);
-
-/** Like `when`, and says so where the tool's last calls differ from all its calls. */
-function courseOf(failure: FailureAnswer, share: number, clock: Clock): string {
-  const { firstSeen, lastSeen, firstVersion, lately } = failure;
-  if (lately.stopped) {
-    const time = firstSeen === lastSeen ? `At ${clock(firstSeen)}` : `From ${clock(firstSeen)} to ${clock(lastSeen)}`;
-    return `${joined(', ', time, firstVersion && `first in version ${firstVersion}`)}. It has stopped: the last ${counted(lately.callsSince, 'call')} were free of it.`;
-  }
-  const worse = shareLately(failure) >= 2 * share && lately.count >= 3;
-  return joined(
-    ' ',
-    when(failure, failure.lastGoodVersion, clock),
-    worse && `It was in ${lately.count} of the last ${lately.calls} calls.`,
-  );
-}
 
 export const isAbout = (failure: FailureAnswer, finding: FindingAnswer): boolean =>
   finding.server === failure.server &&
@@ -71,14 +55,14 @@ export function failureItem(failure: FailureAnswer, { tools, failures, findings 
     isMadeUp &&
       `A name that the server does not list is the caller's content, so the journal has ${OTHER} in its place.`,
     paths.length > 0 && `The ${paths.length > 1 ? 'arguments at fault are' : 'argument at fault is'} ${listed(paths)}.`,
-    courseOf(failure, share, clock),
+    courseOf(failure, failure.lastGoodVersion, share, clock),
     who(failure),
     longest > 0 && `An agent tried it at least ${longest} times in a row.`,
     usd > 0 && `These calls cost ${dollars(usd)}.`,
     maskingNote(failure, failures),
   ];
   return {
-    urgent: !lately.stopped && (longest > 0 || isUrgent(failure, Math.max(share, shareLately(failure)))),
+    urgent: !lately.stopped && (longest > 0 || isUrgent(failure, Math.max(share, shareLately(lately)))),
     server,
     tool,
     fingerprint,

@@ -1,5 +1,6 @@
-import { counted } from '@x/mcp-instrument/internal';
+import { counted, joined } from '@x/mcp-instrument/internal';
 import type { Seen } from './answers.js';
+import { shareLately, type Lately } from './lately.js';
 
 /** One thing that needs attention. Its texts may hold anything that a server or client sent. */
 export interface Item {
@@ -29,6 +30,27 @@ export function when({ firstSeen, firstVersion, count }: Seen, before: string | 
   if (!firstVersion) return `${time}.`;
   const isNew = before && before !== firstVersion;
   return isNew ? `${time}, new in version ${firstVersion} (after ${before}).` : `${time}, in version ${firstVersion}.`;
+}
+
+/** Like `when`, and says so where the tool's last calls differ from all its calls, of which it has this `share`. */
+export function courseOf(
+  seen: Seen & { readonly lately: Lately },
+  before: string | undefined,
+  share: number,
+  clock: Clock,
+): string {
+  const { firstSeen, lastSeen, firstVersion, lately } = seen;
+  if (lately.stopped) {
+    const time = firstSeen === lastSeen ? `At ${clock(firstSeen)}` : `From ${clock(firstSeen)} to ${clock(lastSeen)}`;
+    const past = joined(', ', time, firstVersion && `first in version ${firstVersion}`);
+    return `${past}. It has stopped: the last ${lately.callsSince} calls were free of it.`;
+  }
+  const isWorse = shareLately(lately) >= 2 * share && lately.count >= 3;
+  return joined(
+    ' ',
+    when(seen, before, clock),
+    isWorse && `It was in ${lately.count} of the last ${lately.calls} calls.`,
+  );
 }
 
 export const ofCalls = (count: number, calls: number): string =>

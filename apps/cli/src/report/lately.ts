@@ -1,13 +1,13 @@
-// Says how a failure stands now. A journal keeps a week, and a fix or an outage changes little in a week's totals.
-import type { FailureTotals, ToolTotals } from '@x/mcp-instrument/internal';
+// Says how something stands now. A journal keeps a week, and a fix or an outage changes little in a week's totals.
+import type { Occurrences, RecentCall, ToolTotals } from '@x/mcp-instrument/internal';
 
-/** A failure may depend on who calls, so with no deploy it has to stay away this long. */
-const QUIET_MS = 600_000;
-/** It also has to stay away for this many calls, and for as many as would have held it this often. */
+/** It has to stay away for this many calls, and for long enough to have come this often. */
 const LEAST_CALLS = 10;
 const LEAST_MISSED = 3;
+/** With no deploy, it also has to stay away for as long as it lasted, within these limits. It may be a daily job's. */
+const [LEAST_QUIET_MS, MOST_QUIET_MS] = [600_000, 25 * 3_600_000];
 
-/** A failure among its tool's last calls, of which there are up to 100. */
+/** A failure or a cancellation among its tool's last calls, of which there are up to 100. */
 export interface Lately {
   readonly calls: number;
   readonly count: number;
@@ -17,13 +17,28 @@ export interface Lately {
   readonly stopped: boolean;
 }
 
-export function latelyOf({ fingerprint, seen }: FailureTotals, tool: ToolTotals | undefined): Lately {
-  const calls = tool?.recent.all ?? [];
-  const count = calls.filter((it) => it.fingerprint === fingerprint).length;
-  const since = calls.filter(({ at }) => at > seen.lastAt);
-  const { at = 0, version } = since.at(-1) ?? {};
-  const deployed = version !== undefined && !seen.versions.ranked.some(({ name }) => name === version);
-  const missed = count > 0 ? (since.length * count) / (calls.length - since.length) : Infinity;
-  const stopped = since.length >= LEAST_CALLS && missed >= LEAST_MISSED && (deployed || at - seen.lastAt >= QUIET_MS);
-  return { calls: calls.length, count, callsSince: since.length, stopped };
+const callsSince = ({ lastAt }: Occurrences, tool: ToolTotals | undefined) =>
+  tool?.recent.all.filter(({ at }) => at > lastAt) ?? [];
+
+/** Whether a tool's last ten calls were all served since then, by versions that never had this. */
+export function wasDeployedOver(seen: Occurrences, tool: ToolTotals | undefined): boolean {
+  const last = callsSince(seen, tool).slice(-LEAST_CALLS);
+  const hadIt = new Set(seen.versions.ranked.map(({ name }) => name));
+  return last.length === LEAST_CALLS && last.every(({ version }) => version !== undefined && !hadIt.has(version));
 }
+
+export function latelyOf(seen: Occurrences, tool: ToolTotals | undefined, isIt: (call: RecentCall) => boolean): Lately {
+  const { count, firstAt, lastAt } = seen;
+  const [calls, since] = [tool?.recent.all ?? [], callsSince(seen, tool)];
+  const [lastedMs, quietMs] = [lastAt - firstAt, (since.at(-1)?.at ?? lastAt) - lastAt];
+  const missedByCalls = (count / (tool?.calls ?? Infinity)) * since.length;
+  const missedByTime = count >= LEAST_MISSED ? (count / lastedMs) * quietMs : 0;
+  const isQuiet = quietMs >= Math.min(Math.max(lastedMs, LEAST_QUIET_MS), MOST_QUIET_MS);
+  const stopped =
+    Math.max(missedByCalls, missedByTime) >= LEAST_MISSED &&
+    (wasDeployedOver(seen, tool) || (isQuiet && since.length >= LEAST_CALLS));
+  return { calls: calls.length, count: calls.filter(isIt).length, callsSince: since.length, stopped };
+}
+
+/** Its share of the tool's last calls. */
+export const shareLately = ({ count, calls }: Lately): number => (count > 0 ? count / calls : 0);

@@ -81,6 +81,7 @@ export interface RecentCall {
   readonly at: number;
   readonly version: string | undefined;
   readonly fingerprint: string | undefined;
+  readonly cancelled: boolean;
 }
 
 const RECENT_CALLS = 100;
@@ -89,8 +90,9 @@ const RECENT_CALLS = 100;
 export class RecentCalls {
   #calls: RecentCall[] = [];
 
-  add({ at, version, failure }: RequestEntry): void {
-    if (this.#calls.push({ at, version, fingerprint: failure?.fingerprint }) === 2 * RECENT_CALLS) this.#cut();
+  add({ at, version, failure, outcome }: RequestEntry): void {
+    const call = { at, version, fingerprint: failure?.fingerprint, cancelled: outcome === 'cancelled' };
+    if (this.#calls.push(call) === 2 * RECENT_CALLS) this.#cut();
   }
 
   /** The latest last. */
