@@ -133,6 +133,12 @@ test('calls that only one side journaled all count, and so does a price that onl
   expect(answersIn(journal.path).tools).toMatchObject([{ calls: 3, tokens: 10, usd: 2 }]);
 });
 
+test('a default name that the command has replaced still pairs', () => {
+  const journal = journalOf([entry({ at: 1001, server: 'notes', outcome: 'cancelled' })]);
+  journal.add([entry({ at: 1000, server: 'FastMCP-1a2b', side: 'client', ...TIMEOUT })], 1);
+  expect(answersIn(journal.path).tools).toMatchObject([{ server: 'notes', calls: 1, failures: 1 }]);
+});
+
 test("behind a gateway, the gateway's account of a call stands", () => {
   const journal = journalOf([entry({ at: 1000, side: 'client', ...failure('seen') })]);
   journal.add(

@@ -19,20 +19,26 @@ export function asSent(value: unknown): unknown {
   return typeof own.toJSON === 'function' ? (own as Date).toJSON() : value;
 }
 
-/** Whether two values are the same JSON. The order of keys does not count, and nor do keys that are set to `undefined`. */
-export function sameJson(a: unknown, b: unknown): boolean {
+const MAX_COMPARED_DEPTH = 500;
+
+/**
+ * Whether two values are the same JSON. The order of keys does not count, and nor do keys that are set to `undefined`.
+ * Values that are cyclic, or too deep for the stack, count as different.
+ */
+export function sameJson(a: unknown, b: unknown, depth = 0): boolean {
   if (a === b) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null || depth > MAX_COMPARED_DEPTH)
+    return false;
   if (Array.isArray(a) || Array.isArray(b)) {
     if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!sameJson(a[i], b[i])) return false;
+    for (let i = 0; i < a.length; i++) if (!sameJson(a[i], b[i], depth + 1)) return false;
     return true;
   }
   let keys = 0;
   for (const key in a) {
     const value = (a as JsonObject)[key];
     if (value === undefined) continue;
-    if (!sameJson(value, (b as JsonObject)[key])) return false;
+    if (!sameJson(value, (b as JsonObject)[key], depth + 1)) return false;
     keys++;
   }
   for (const key in b) if ((b as JsonObject)[key] !== undefined) keys--;

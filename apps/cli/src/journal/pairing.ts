@@ -20,6 +20,9 @@ function causeOf({ errorType, failure }: RequestEntry): string {
   return failure?.origin === 'transport' ? 'broken connection' : 'error reply';
 }
 
+/** The command writes another name in place of a default one, so that may stand for any. */
+const ownName = (server: string) => (isDefaultName(server) ? UNNAMED : server);
+
 const kindOf = ({ event, loopKind, scope, type, problem }: FindingEntry) =>
   JSON.stringify([event, loopKind, scope, type, problem]);
 
@@ -51,9 +54,7 @@ export class Pairing {
   #told(entry: Entry, kind: string, { server, tool }: Subject, from: number, to: number): Twin | undefined {
     const byClient = entry.side === 'client';
     const strict = byClient && entry.type === 'request' && causeOf(entry) === 'broken connection';
-    // The command writes another name in place of a default one.
-    const name = isDefaultName(server) ? UNNAMED : server;
-    return this.#sightings.twinOf({ kind, server: name, tool, from, to, byClient, strict });
+    return this.#sightings.twinOf({ kind, server: ownName(server), tool, from, to, byClient, strict });
   }
 
   /** A call fails once, but may do so for two causes: a client times out, and its server then throws. */
@@ -100,7 +101,8 @@ const hasContent = ({ inputTokens, outputTokens, usd, findings }: Entry) =>
 
 /** A client that gets no reply may not know that the tool exists, or what its server is called. */
 function namedAs(twin: Twin, entry: RequestEntry): RequestEntry {
-  const server = entry.server === UNNAMED && entry.tool !== undefined ? twin.server : entry.server;
+  const twinKnows = ownName(entry.server) === UNNAMED && twin.server !== UNNAMED && entry.tool !== undefined;
+  const server = twinKnows ? twin.server : entry.server;
   const tool = entry.tool === OTHER ? twin.tool : entry.tool;
   return server === entry.server && tool === entry.tool ? entry : { ...entry, server, tool };
 }

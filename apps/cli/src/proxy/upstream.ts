@@ -26,7 +26,7 @@ export class Upstream {
     const own = url.startsWith(`${pathname}?`) ? url.slice(pathname.length + 1) : undefined;
     if (url !== pathname && own === undefined) return [url];
     const paths = this.#path === undefined ? [pathname, pathname.slice(0, -1)] : [this.#path];
-    const query = own === undefined ? search : search ? `${search}${own && '&'}${own}` : `?${own}`;
+    const query = own === undefined ? search : `?${[search.slice(1), own].filter(Boolean).join('&')}`;
     return paths.map((path) => path + query) as [string, string?];
   }
 

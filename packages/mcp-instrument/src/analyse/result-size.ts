@@ -38,8 +38,8 @@ export function sizeOf(result: JsonObject): ResultSize {
 }
 
 /**
- * The characters of keys and values. Once the budget is spent, the rest of a list is estimated from the items that were read,
- * and a reserve pays for an object's other members and for the first items of each later list.
+ * The characters of keys and values. Once the budget is spent, the rest of a list is estimated from the items that
+ * were read, and a reserve pays for an object's other members and for a few items of each later list.
  */
 function structuredSize(given: unknown, depth: number, budget: { left: number }): number {
   const value = asSent(given);
