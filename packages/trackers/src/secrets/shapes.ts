@@ -35,14 +35,9 @@ export const ANY_SHAPE = new RegExp(
 const PLACEHOLDER = /(?<![a-z\d])(?:your|here)(?![a-z\d])|^(?:my_?)?(?:pass(?:word|wd)?|pwd|secret)$/i;
 const KEY_BODY = /KEY(?: BLOCK)?-----(?:(?:\r?\n|\\{1,4}[nr]){1,2}[ \t]*[\w+/]|\s*[\w+/]{20})/;
 const USER_AND_PASSWORD = /^[ -9;-~]*:[ -~\x80-\xff]*$/;
+const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}(?:==)?|[A-Za-z\d+/]{3}=?)?$/;
 
-function isBasicPair(base64: string): boolean {
-  try {
-    return USER_AND_PASSWORD.test(atob(base64));
-  } catch {
-    return false;
-  }
-}
+const isBasicPair = (text: string) => BASE64.test(text) && USER_AND_PASSWORD.test(atob(text));
 
 /** Blanking too much does no harm, but a finding wakes someone, and "Basic HTML5/CSS3" has a credential's shape. */
 function mayBeReal(type: CredentialType, text: string): boolean {
