@@ -156,10 +156,11 @@ export class Analyser {
   }
 
   /** A name that no listing has shown is `_OTHER` at first. It becomes a label unless the reply refuses it. */
-  #finalFacts({ outcome, evidence }: Ending): RequestFacts {
+  #finalFacts({ outcome, evidence, errorType }: Ending): RequestFacts {
     const { targetKind, target, targetKnown } = this.#request;
     if (!targetKind || target === undefined || targetKnown !== undefined) return this.facts;
-    if (evidence?.kind.callersMistake) return this.facts;
+    const refusedByStatus = evidence?.kind === FAILURES.unsent && Number(errorType) > 0;
+    if (evidence?.kind.callersMistake || refusedByStatus) return this.facts;
     const label = this.#around.names.admitUnlisted(targetKind, target, outcome !== 'cancelled' && !evidence);
     return label === this.facts.target ? this.facts : { ...this.facts, target: label };
   }
