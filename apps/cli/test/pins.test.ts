@@ -99,6 +99,13 @@ describe('check', () => {
   });
 });
 
+test('check passes a new default, but says that the text differs', async () => {
+  const withDefault = (value) => tool('a', { inputSchema: { type: 'object', properties: { p: { default: value } } } });
+  const { check } = project(lockOf([withDefault('/tmp'), tool('b')]));
+  const { code, stdout } = await check(...lister({ pages: [[withDefault('/etc'), tool('b', { _meta: { at: 1 } })]] }));
+  expect([code, stdout.split('\n').at(-2)]).toEqual([0, expect.stringMatching(/^The text of a differs/)]);
+});
+
 test('an invalid definition is pinned, and fails check even with --allow', async () => {
   const { pin, check } = project();
   const server = lister({

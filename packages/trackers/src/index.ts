@@ -33,7 +33,7 @@ export type {
   SpendObservation,
 } from './observation.js';
 export { observationStateOf, type IntegrityReason, type ObservationState } from './outcomes/tracker.js';
-export { compareLocks } from './pins/compare.js';
+export { compareLocks, rewritten } from './pins/compare.js';
 export { formatLock, LockError, readLock, type Lock } from './pins/lock.js';
 export { ThrashLedger, type ThrashSummary } from './thrash/ledger.js';
 export { THRASH_DEFAULTS, type ThrashOptions } from './thrash/rule.js';

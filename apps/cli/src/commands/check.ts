@@ -1,9 +1,10 @@
-import { compareLocks, counted, joined } from '@x/mcp-instrument/internal';
+import { compareLocks, counted, escaped, joined, rewritten } from '@x/mcp-instrument/internal';
 import { defineCommand, NAME, quoted, Stop } from '../command.js';
 import { DEFAULT_LOCK, PIN_FLAGS, PIN_USAGE, subjectOf } from '../pins/flags.js';
 import { requireLock, shown } from '../pins/lock-file.js';
 import { lookAt } from '../pins/look.js';
 import { changeLines, invalidLines, print } from '../pins/wording.js';
+import { listed } from '../report/advice.js';
 
 function allowsNonBreaking(allow: string | undefined): boolean {
   if (allow === undefined || /^non[-_ ]?breaking$/i.test(allow)) return allow !== undefined;
@@ -41,6 +42,9 @@ export default defineCommand(
         ? `${counted(drifts.length, 'tool')} changed from ${shown(path)}, ${howMany}.`
         : `Nothing changed from ${shown(path)}, which has ${counted(pinned.tools.size, 'tool')}.`,
     ];
+    const unseen = rewritten(pinned, lock).map((name) => escaped(name, 100));
+    if (unseen.length > 0)
+      verdict.push(`The text of ${listed(unseen)} differs in a way that is no drift. To see how, run ${NAME} pin.`);
     if (refused > 0) verdict.push(`To accept this, run ${NAME} pin on the same server, and review the file's diff.`);
     if (invalid.length > 0) verdict.push(`The server has ${counted(invalid.length, 'invalid definition')} to fix.`);
     print([...changeLines(drifts, pinned, lock), ...invalidLines(invalid)], verdict);

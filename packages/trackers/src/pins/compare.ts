@@ -1,5 +1,6 @@
 import type { Drift } from '../drift/diff.js';
 import { compareDefinitions, definitionHash, type NamedDefinition } from '../drift/listing.js';
+import { sameJson } from '../json.js';
 import { eraNeutral } from './eras.js';
 import type { Lock } from './lock.js';
 
@@ -25,3 +26,10 @@ export const compareLocks = (pinned: Lock, present: Lock): Drift[] =>
     ...[...present.tools.values()].flatMap((tool) => compareWithPin(pinned, tool, present.era) ?? []),
     ...removals(pinned, (name) => present.tools.has(name)),
   ].sort((a, b) => Number(b.breaking) - Number(a.breaking) || (a.tool < b.tool ? -1 : 1));
+
+/** The tools with no drift whose text differs all the same, as by a new `default`. Each era has spellings of its own. */
+export const rewritten = (pinned: Lock, present: Lock): string[] =>
+  [...present.tools.values()]
+    .filter((tool) => pinned.era === present.era && !sameJson(pinned.tools.get(tool.name), tool))
+    .filter((tool) => !compareWithPin(pinned, tool, present.era))
+    .map(({ name }) => name);
