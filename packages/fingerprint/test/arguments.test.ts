@@ -20,6 +20,7 @@ const VALUES = [
   '🙂',
   'v2',
   'a.b',
+  'count(rows)',
   'project plan',
 ];
 
@@ -36,6 +37,16 @@ describe('an echoed argument is masked', () => {
     const messages = VALUES.map((value) => withArguments(toolError(template.replace('%', value)), { plant: value }));
     expect([...new Set(messages)]).toEqual([expect.stringContaining('<*>')]);
   });
+
+  test.each(['Could not open %', '% is not a directory', 'Cannot find a page named %', 'Not allowed on indices [%]'])(
+    'in %j, also if it is a common word',
+    (template) => {
+      const messages = ['report', 'backup', 'UPPER'].map((path) =>
+        withArguments(template.replace('%', path), { path }),
+      );
+      expect(messages).toEqual(Array(3).fill(normalized(template.replace('%', '7'))));
+    },
+  );
 
   test("in quotes after its argument's name, unless it is a basic word", () => {
     const messages = ['Widget', 'Certificate'].map((kind) => withArguments(`No matches for kind "${kind}"`, { kind }));

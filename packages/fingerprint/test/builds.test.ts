@@ -91,6 +91,9 @@ test.each([
   ['t.ack (/app/main.js:1:9000)', '?.ack@main.js'],
   ['une (/app/main.js:9:5)', 'une@main.js'],
   ['load2 (/app/users.js:9:5)', 'load2@users.js'],
+  ['parseUtf8 (/app/index.mjs:9000:5)', 'parseUtf8@index.mjs'],
+  ['Flow.runStep2 (/app/bundle.js:9:5)', 'Flow.runStep2@bundle.js'],
+  ['listEc2 (/app/index.mjs:9000:5)', 'listEc2@index.mjs'],
   ['up (/app/migration_001_add_users.js:9:5)', 'up@migration_001_add_users.js'],
   ['load (/app/[root-of-the-server]__a1b2c3d4._.js:9:5)', 'load@[root-of-the-server]_._.js'],
 ])('%s keeps the names that no build chose', (frame, signature) => {

@@ -55,7 +55,7 @@ describe('one failure stays whole', () => {
     },
   );
 
-  test.each(['Meeting with % failed', 'User % not found', 'No calendar for %'])(
+  test.each(['Meeting with % failed', 'Call with % failed', 'User % not found', 'No calendar for %'])(
     'in %j, whatever the name',
     (template) => {
       expect(
@@ -63,6 +63,23 @@ describe('one failure stays whole', () => {
       ).toHaveLength(1);
     },
   );
+
+  test.each(['No such city: %', 'No results for %', 'Unknown product %'])(
+    'in %j, whatever parts a name has',
+    (template) => {
+      expect(
+        distinct(template, ['Paris', 'St. Louis', 'Rio de Janeiro', 'Ana van der Berg', 'Dr. Okafor']),
+      ).toHaveLength(1);
+    },
+  );
+
+  test.each(["%'s calendar is private", "Cannot open %'s inbox"])('in %j, whoever the owner is', (template) => {
+    expect(distinct(template, ['Priya', 'Mohammed', 'José', 'Mary Jane', "O'Brien", 'Иван'])).toHaveLength(1);
+  });
+
+  test.each(['Call to % failed', "%'s feed is empty"])('but in %j a name is that of a service', (template) => {
+    expect(distinct(template, ['Mailgun', 'Reddit'])).toHaveLength(2);
+  });
 
   test('but a state is not a name', () => {
     expect(distinct('Cannot move to %', ['Cancelled', 'Shipped', 'Archived'])).toHaveLength(3);
@@ -73,6 +90,14 @@ describe('one failure stays whole', () => {
     ['Found 1 critical issue', 'Found 3 critical issues'],
     ['Import failed: 1 row is invalid', 'Import failed: 12 rows are invalid'],
     ['There is 1 conflict', 'There are 2 conflicts'],
+    ['1 required field is missing', '2 required fields are missing'],
+    ['1 child process died', '2 child processes died'],
+    ['1 test suite failed to run', '3 test suites failed to run'],
+    ['1 dependency was not found', '2 dependencies were not found'],
+    ['1 person is not invited', '2 people are not invited'],
+    ['Found 1 new unresolved conflict', 'Found 2 new unresolved conflicts'],
+    ['1 conflict not resolved', '2 conflicts not resolved'],
+    ['1 job unexpectedly failed', '2 jobs unexpectedly failed'],
     ['worker 1 lost connection', 'worker 2 lost connection'],
   ])('%j and %j', (one, many) => {
     expect(normalized(one)).toBe(normalized(many));
@@ -99,6 +124,13 @@ describe('one failure stays whole', () => {
       ['name is required', 'age must be a number', 'url is invalid'],
       (issues) => `Validation failed: ${issues.join(', ')}`,
     ],
+    [
+      'a sentence with "and"',
+      ['name is required', 'age must be a number', 'url is invalid'],
+      (issues) => `${issues.slice(0, -1).join(', ')} and ${issues.at(-1)}`,
+    ],
+    ['a list of names', ['name', 'email', 'zip_code'], (names) => `Missing required fields: ${names.join(', ')}.`],
+    ['a list of quoted names', ['"name"', '"email"', '"age"'], (names) => `Unrecognized keys: ${names.join(', ')}`],
     [
       'semicolons',
       ['name: Required', 'age: Expected number, received string', 'url: Invalid URL'],

@@ -12,31 +12,39 @@ export interface CategoryRule {
   readonly hint?: RegExp;
 }
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 // "Invalid" and "required" mean validation, except of these things, which a later rule claims.
 const TOKEN =
   '(?:access|api|auth|authentication|authorization|bearer|bot|id|jwt|oauth|refresh|security|session|or expired)';
-const SECRET = `(?:api.key|credentials|password|signature|client.secret|${TOKEN}.token)`;
+const KEY = `(?:api.?key|(?:access|secret).key|credentials|client.secret|${TOKEN}.token)`;
+const SECRET = `(?:${KEY}|password|signature)`;
 const FORMAT = '(?:json(?! (?:pointer|path|schema))|yaml|xml|toml|utf-?8|wire type|record length|memory address)';
 const INVALID = new RegExp(
   `(?<!${SECRET} (?:is|are) )invalid(?!.(?:${SECRET}|${FORMAT}|login|grant|auth\\b|client\\b|username or))`,
 );
 const REQUIRED = /(?<!authentication |login |retry is )required(?! (?:role|scope|permission|privilege))/;
 
+/** What is said of a credential after its name, as in `token in the request has been revoked`. */
+const IS_BAD =
+  '(?: (?:you )?(?:provided|supplied|used)|(?: included)? in the request)? (?:(?:is|are|was|has|has been) )?' +
+  '(?:invalid|not valid|no longer valid|incorrect|expired|revoked)';
 /** A token with no more said of it is a credential, unless a parser met it or it leads to the next page. */
-const BAD_TOKEN =
-  /invalid.token\b(?! (?:at|in|near|on|type|count|limit|id|address)\b| ?\S{1,20} (?:at|in|near|on) )|(?:^|: |\b(?:the|your|this|provided) )token (?:is|was) (?:invalid|missing|required)/;
+const BAD_TOKEN = anyOf(
+  /invalid.token\b(?! (?:at|in|near|on|type|count|limit|id|address)\b| ?\S{1,20} (?:at|in|near|on) )/,
+  new RegExp(String.raw`(?:^|: |\b(?:the|your|this|provided) )token(?:${IS_BAD}| (?:is|was) (?:missing|required))`),
+);
 const BAD_KEY = anyOf(
-  /invalid.api.key|api.key (?:is )?(?:invalid|not valid)/,
-  /(?:^|: |\b(?:the|your|access|auth|oauth) )(?:token|session) (?:has |is )?(?:expired|revoked)/,
+  new RegExp(`(?:invalid|incorrect|revoked).(?:x-)?${KEY}|${KEY}(?:${IS_BAD}| (?:is|are) (?:missing|required))`),
+  /(?:invalid|incorrect|wrong) (?:user ?name|user|login|e-?mail)(?: or | and |\/)password/,
+  /(?:^|: |\b(?:the|your|access|auth|oauth) )session (?:has been |has |is )?(?:expired|revoked)/,
 );
 const REFUSED_ENTRY = anyOf(
   /\bunauthori[sz]ed\b|unauthenticated|authentication (?:failed|error)|(?:forbidden|(?:access|permission) denied)(?::| -|\. |$)/,
   /(?:^|[.:] )you do(?: not|n't) have (?:access|permission)|must be (?:logged in|signed in|authenticated)/,
 );
 /** What follows these is advice, such as to get an API key. */
-const THROTTLED = /rate.?limit(?:ed| exceeded| reached)|too many requests|quota exceeded/;
+const THROTTLED = /rate.?limit(?:ed| exceeded| reached)|too many requests|quota exceeded|circuit_breaking/;
 const WRONG_FORMAT =
   /not (?:an? )?(?:valid )?(?:zip|gzip|tar|pdf|xlsx|docx|png|jpeg|sqlite|json|xml|yaml|csv)(?: file| archive| document| format)|file is not a database|invalid (?:zip|gzip|tar|pdf|png|jpeg) (?:structure|header|archive)/;
 
@@ -66,7 +74,13 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /(?:greater|less|more|larger|smaller) than (?:or equal to )?the m(?:in|ax)imum|is not a multiple of|must (?:provide|specify) (?!.{0,20}(?:key|token|credentials))/,
     ),
     unless: anyOf(BAD_TOKEN, BAD_KEY, REFUSED_ENTRY, THROTTLED, WRONG_FORMAT),
-    hint: /must also |(?:^|[:.] |please )(?:specify (?:an?|the)|(?:provide|specify) (?:either|at least|exactly|one of|a valid)) /,
+    hint: anyOf(
+      /must also |(?:^|[:.] |please )(?:specify (?:an?|the)|(?:provide|specify) (?:either|at least|exactly|one of|a valid)) /,
+      /(?:cannot|can't|may not) (?:contain|start with|end with|be longer|be shorter)/,
+      // One of a fixed set. An unknown user or order is only not found.
+      /unknown (?:\w+ )?(?:unit|format|mode|operator|operation|action|key):/,
+      /unknown .{1,60}\b(?:supported|valid|allowed|accepted)(?: \w+s)?(?::| are)/,
+    ),
   },
   {
     name: 'timeout',
@@ -107,6 +121,7 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
       /invalid.(?:auth\b|grant|client.secret)|not_authed|missing_scope|token_(?:expired|revoked)/,
       new RegExp(`invalid.${SECRET}|${SECRET} (?:is|are) invalid`),
       BAD_TOKEN,
+      BAD_KEY,
       REFUSED_ENTRY,
     ),
     unless: THROTTLED,
@@ -118,10 +133,10 @@ export const CATEGORY_RULES: readonly CategoryRule[] = [
     wording: anyOf(
       /cannot find (?:module|package)|no module named|command not found|(?:not|n't) installed|please install|shared librar/,
       /upstream|unavailable|bad gateway|server error|overloaded|is down\b|maintenance|\b(?:circuit|breaker)\b.{0,12} open/,
-      /rate.?limit|too many requests|quota/,
+      /rate.?limit|too many requests|quota|circuit_breaking/,
     ),
-    // The second is how `sh` says that a program is not installed.
-    hint: /unable to handle (?:the|this) request|command failed: .{0,200}: not found$/,
+    // `command failed: …: not found` is how `sh` says that a program is not installed.
+    hint: /unable to handle (?:the|this) request|command failed: .{0,200}: not found$|throttl(?:ed|ing)|slow down|excessive requests/,
   },
   {
     name: 'serialization',

@@ -2,10 +2,12 @@ import { describeErrors, maskErrors } from '../message/describe.js';
 import { readArguments } from '../read/arguments.js';
 import { readErrors } from '../read/errors.js';
 import type { BuiltInClassifier, FailureCategory, FingerprintContext } from '../types.js';
-import { CATEGORY_RULES, type CategoryRule } from './categories.js';
+import { anyOf, CATEGORY_RULES, type CategoryRule } from './categories.js';
 import { Sieve } from './sieve.js';
 
 const ALL = ~0;
+/** The bit that the sieve of wordings has for all the hints together. */
+const HINT_BIT = 1 << CATEGORY_RULES.length;
 
 /** Built on first use, so that a program that never fails does not pay for them. */
 let evidenceSieve: Sieve | undefined;
@@ -26,12 +28,17 @@ function byEvidence(errorClass: string, message: string, among = ALL): CategoryR
 
 function byWording(message: string, among = ALL): CategoryRule | undefined {
   const words = message.toLowerCase();
-  wordingSieve ??= new Sieve(CATEGORY_RULES.map((rule) => rule.wording));
-  const bits = wordingSieve.candidates(words) & among;
+  wordingSieve ??= new Sieve([
+    ...CATEGORY_RULES.map((rule) => rule.wording),
+    anyOf(...CATEGORY_RULES.flatMap((rule) => rule.hint ?? [])),
+  ]);
+  const candidates = wordingSieve.candidates(words);
+  const bits = candidates & among;
   const found = CATEGORY_RULES.find(
     (rule, index) => bits & (1 << index) && rule.wording.test(words) && !rule.unless?.test(words),
   );
-  return found?.name === 'internal' ? (CATEGORY_RULES.find((rule) => rule.hint?.test(words)) ?? found) : found;
+  if (found?.name !== 'internal' || !(candidates & HINT_BIT)) return found;
+  return CATEGORY_RULES.find((rule) => rule.hint?.test(words)) ?? found;
 }
 
 function matches(index: number, err: unknown, ctx?: FingerprintContext): boolean {

@@ -25,7 +25,7 @@ const MIN_CLAUSE_LENGTH = 12;
 const OPTIONAL_PART = /<\*> ?\((?:<\*>)?\)|(?<![\w\]])\[(?:<\*>)?\]|\{(?:<\*>)?\}|<<\*>>|[<~]<\*>/g;
 const BODY_END = /\n[\]}]\s?$/;
 /** Without a second clause or the start of an optional part, there is nothing for `shorten` to do. */
-const MAY_SHORTEN = /[,;.] |[([{~]|<</;
+const MAY_SHORTEN = /[,;.] | and |[([{~]|<</;
 const CLAUSE_END = /[,;.] /g;
 
 /**

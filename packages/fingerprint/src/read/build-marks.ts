@@ -15,7 +15,10 @@ const THREE_LETTERS =
   /(?<![\w$.])(?!add|all|api|app|ask|bar|buy|del|end|fix|foo|get|has|job|key|log|map|max|min|pay|pop|put|rpc|run|set|sql|sum|tap|use|zip)[a-z]{3}(?![\w$])/g;
 const MODULE_ID = /(?<![\w$])\d{4,}(?![\w$])/;
 /** esbuild tells two functions called `load` apart as `load` and `load2`. */
-const CLASH_NUMBER = /(?<=[a-z]{2})(?<!step|stage|phase|auth|utf|ipv|http|md|sha)[2-9](?=\.|$)/g;
+const NUMBERED_WORD = /([A-Z]?[a-z]+)(?<=[a-z]{2})[2-9](?=\.|$)/g;
+/** After these words the number is the author's, as in `parseUtf8` and `runStep2`. */
+const TAKES_NUMBER =
+  /^(?:argon|base|bzip|ec|gen|html|http|int|ipv|latin|layer|level|md|mp|o?auth|pass|pbkdf|phase|round|sha|sqlite|stage|step|tier|uint|utf|uuid|uuidv|web)$/i;
 const BUNDLE = /bundle|chunk/i;
 const BUNDLE_LINES = 2000;
 
@@ -43,9 +46,13 @@ export interface Build {
 /** A function's name, with `?` for each part that a minifier chose. */
 export function stableFunctionName(name: string, { file, line, hashed, minified }: Build): string {
   const bundled = hashed || BUNDLE.test(file) || Number(line) >= BUNDLE_LINES;
-  const unnumbered = bundled && !minified ? name.replace(CLASH_NUMBER, '') : name;
+  const unnumbered = bundled && !minified ? name.replace(NUMBERED_WORD, withoutClashNumber) : name;
   if (!minified && !hashed) return unnumbered;
   return unnumbered.replace(SHORT_NAME, '?').replace(THREE_LETTERS, '?').replace(MODULE_ID, '?');
+}
+
+function withoutClashNumber(numbered: string, word: string): string {
+  return TAKES_NUMBER.test(word) ? numbered : word;
 }
 
 /** For errors that minified code threw: `t.save is not a function` becomes `v.save is not a function`. */

@@ -20,6 +20,11 @@ const AUXILIARY = /^(?:is|are|was|were|has|have|had|does|did|can|could|will|may|
 const DANGLING = /^(?:an?|the|not|no|and|or|of|is)$/i;
 const INFINITIVE_BEFORE =
   /(?<=(?:failed|allowed|permitted|authori[sz]ed|refused|expected|able|trying|attempting|permission|how|sure|nothing|need|have|has) to )/iy;
+/** After a verb that makes or gets something, the next word tends to be its kind: `Failed to create backup`. */
+const FAILED_VERB_BEFORE =
+  /(?<=\b(?:could not|cannot|can't|couldn't|failed to|unable to) (?!(?:be|create|generate|make|take|build|send|save|write|get|fetch|parse) )[a-z]+ )/iy;
+const NAMED_BEFORE = /(?<=(?<!\b(?:an?|the|no)) (?:named|titled) )/iy;
+const IS_NOT_A = /^ is not an? /;
 const NAMES_A_THING = /(?:name|id|title|slug)$/i;
 /** Nouns that end many messages. */
 const TYPE =
@@ -63,10 +68,47 @@ export const ARGUMENT_RULES: readonly ContextRule[] = [
     },
   },
   {
+    name: 'what something is named',
+    example: ['Cannot find a page named ‹table›', MASK],
+    counterExample: 'Cannot find a named ‹table› here',
+    judge: (at) => (at.follows(NAMED_BEFORE) && endsPhrase(at.next) ? MASK : undefined),
+  },
+  {
+    name: 'alone in square brackets, after a word',
+    example: ['Not allowed on indices [‹invoices›]', MASK],
+    counterExample: '[‹invoices›] Not allowed',
+    judge: (at) =>
+      at.token.gap === (Gap.Space | Gap.Open) &&
+      at.text[at.token.start - 1] === '[' &&
+      at.after.startsWith(']') &&
+      !isCore(at)
+        ? MASK
+        : undefined,
+  },
+  {
+    name: 'what is not of the right kind',
+    example: ['‹report› is not a directory', MASK],
+    counterExample: 'The ‹report› is not a directory',
+    judge: (at) =>
+      (at.first || at.token.gap & Gap.Colon) && IS_NOT_A.test(at.after) && !isBasic(at) ? MASK : undefined,
+  },
+  {
     name: 'a word that also ends the line, after a colon',
-    example: ['Failed to click ‹main›: no element for selector: main', MASK],
-    counterExample: 'Failed to open ‹file›: no element for selector: file',
+    example: ['Error clicking ‹main›: no element for selector: main', MASK],
+    counterExample: 'Error clicking ‹file›: no element for selector: file',
     judge: (at) => (at.next && !isCore(at) && at.text.trimEnd().endsWith(`: ${at.word}`) ? MASK : undefined),
+  },
+  {
+    name: 'the whole object of a verb that failed',
+    example: ['Could not open ‹report›', MASK],
+    counterExample: 'Could not generate ‹report›',
+    judge: (at) =>
+      (endsClause(at.next) || at.after.startsWith(':')) &&
+      at.follows(FAILED_VERB_BEFORE) &&
+      !isBasic(at) &&
+      !VERB_FORM.test(at.word)
+        ? MASK
+        : undefined,
   },
   {
     name: 'all that follows a label',
@@ -168,7 +210,11 @@ function isErrorCode(word: string): boolean {
 }
 
 function isCore(at: Cursor): boolean {
-  return ((at.token.roles & CORE) !== 0 && at.word !== 'all') || TYPE.test(at.word) || isFault(at);
+  return isBasic(at) || isErrorCode(at.word);
+}
+
+function isBasic({ token, word }: Cursor): boolean {
+  return ((token.roles & CORE) !== 0 && word !== 'all') || TYPE.test(word) || isFaultWord(word);
 }
 
 function isRefusal({ clause }: Cursor): boolean {

@@ -28,6 +28,8 @@ export const Clue = {
   Grammar: 1 << 13,
   /** It has some role. */
   Listed: 1 << 14,
+  /** Its last character but one is an apostrophe. */
+  Possessive: 1 << 15,
 } as const;
 
 export const MAY_VARY = Role.Date | Role.Unit | Role.Counted | Role.Localhost;
@@ -51,6 +53,7 @@ export function cluesOf(at: Cursor): number {
     (next?.has === CAPITALISED ? Clue.BeforeCapital : 0) |
     (token.has & Has.Hump ? Clue.Hump : 0) |
     (token.roles & Role.Grammar ? Clue.Grammar : 0) |
-    (token.roles ? Clue.Listed : 0)
+    (token.roles ? Clue.Listed : 0) |
+    (at.text[token.end - 2] === "'" ? Clue.Possessive : 0)
   );
 }

@@ -21,6 +21,8 @@ const FIELD_AFTER = /^ (?:must|should|cannot be|(?:is )?(?:required|missing|inva
 const REFUSED_AFTER =
   /^ (?:is not (?:an? (?:valid|number|integer|member)|authori[sz]ed to|in the )|cannot (?:access|edit|read|write|view|delete) |(?:does not have|has no|lacks) (?:access|permission))/;
 const AGENT_BEFORE = /(?<=(?:requested|owned|held|locked|created|submitted|edited|modified|approved|sent) by )/y;
+/** A call to something is a request, but a call with someone is a meeting. */
+const CALL_WITH_BEFORE = /(?<=\bcall (?:with|from) )/iy;
 const ERROR_LABEL = /^\w*Error: /;
 const UNUSUAL_NAME = /^(?:[A-Z][a-z]*['-][A-Z][a-z]{2,}$|[\u0370-\u1fff])/;
 const PARTICIPLE = /(?:ed|ing)$/;
@@ -118,7 +120,10 @@ export function isObject(at: Cursor, preposition: Token): boolean {
   const { token, clause } = at;
   if (clause & ABOUT_NAMES && !(clause & Role.Rejects && preposition.roles & Role.Source)) return false;
   const governor = at.index > 1 ? at.tokens[at.index - 2] : undefined;
-  if (token.has === CAPITALISED) return !(governor && governor.roles & Role.Contacts) && takeName(at);
+  if (token.has === CAPITALISED) {
+    const isService = governor && governor.roles & Role.Contacts && !at.follows(CALL_WITH_BEFORE);
+    return !isService && takeName(at);
+  }
   if (!(token.has & Has.Lower)) return false;
 
   const sought = preposition.roles & Role.Purpose || (preposition.roles & Role.Source && clause & Role.Rejects);

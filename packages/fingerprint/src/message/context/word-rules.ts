@@ -19,6 +19,7 @@ import {
   isUnusualName,
   isValueAfterColon,
 } from './guesses.js';
+import { namesOwner, resumesName } from './names.js';
 import { followsMask, isInDate, isLookedUp, isMember, isPlain, KEEPS_VALUE, previousIs } from './places.js';
 import { KEEP, maskIf, type ContextRule } from './rule.js';
 
@@ -92,6 +93,20 @@ export const WORD_RULES: readonly ContextRule[] = [
     counterExample: 'Recipe lemon is ‹tart›',
     clues: Clue.EarlierValue,
     judge: (at) => (at.index < at.valueEnd ? MASK : undefined),
+  },
+  {
+    name: 'a name that goes on after a title or a particle',
+    example: ['No results for Rio ‹de› Janeiro', MASK],
+    counterExample: 'No results for Rio ‹in› Brazil',
+    clues: Clue.AfterMask,
+    judge: (at) => (resumesName(at) ? MASK : undefined),
+  },
+  {
+    name: 'the owner of something',
+    example: ["‹Priya's› calendar is private", MASK],
+    counterExample: "‹Owner's› calendar is private",
+    clues: Clue.Possessive | Clue.BeforeCapital,
+    judge: (at) => (namesOwner(at) ? MASK : undefined),
   },
   {
     name: 'after an equals sign',

@@ -35,6 +35,8 @@ const ONE_TOKEN = /^[\w\u00c0-\u0dff$@#~+%/\\.:-]*[\w\u00c0-\u0dff/]$/;
 /** The rules mask these by their shape, unless they are a status or code: numbers, absolute paths and URLs. */
 const NEEDS_NO_HELP = /^(?:#?[\d.:-]+|(?:\/[\w.-]+\/|https?:\/\/)[\w./:%-]*)$/;
 const WORDS_IN = /\p{L}+/gu;
+/** A bracket right after a word, as in `count(rows)` and `input[name]`. */
+const CODE = /\w[([{]/;
 const NOT_ASCII = /[^\0-~]/;
 /** What a framework puts before a tool's own message. */
 const LEAD_IN = /^\s*(?:(?:\w*Error|MCP error -?\d+|Error (?:executing|calling) tool \S+): )*$/;
@@ -143,6 +145,7 @@ export function maskLongValues(message: string, { strings }: Arguments, reach: n
 
 /** Whether a value has a word or a symbol that error messages are not written in. */
 function isDistinctive(value: string): boolean {
+  if (CODE.test(value)) return true;
   WORDS_IN.lastIndex = 0;
   let word = WORDS_IN.exec(value)?.[0];
   if (word === undefined) return NOT_ASCII.test(value);

@@ -19,7 +19,17 @@ const ISSUE_START = new RegExp(`^(?:${FIELD_FIRST}|${COMPLAINT}|[Uu]nknown ${KIN
 const UNINDENTED_LINE = /\n(?! )/;
 const BARE_FIELD = /^field '[^']*'$/;
 const LAST_SENTENCES = /\.(?: .*)?$/;
-const SEPARATORS = ['; ', ', ', '. '];
+const SEPARATORS = [/(; )/, /(, and |, | and )/, /(\. )/];
+
+const NAME = String.raw`['"\x60]?[A-Za-z_$][\w$.-]*(?<!\.)['"\x60]?`;
+/** The names that one complaint lists, as in `Missing required fields: name, email`. */
+const LIST_OF_NAMES = new RegExp(
+  String.raw`(?<=\b(?:missing|required|unknown|unrecogni[sz]ed|invalid|unexpected) (?:\w+ ){0,2}(?:(?:field|param|parameter|argument|arg|key|column|option|header|variable)(?:s|\(s\))|properties):? \[?)` +
+    String.raw`${NAME}(?:(?:, and |, | and )${NAME})+(?=$|[.;)\]]| \()`,
+  'gi',
+);
+const MAY_LIST_NAMES = /s\)?:? \S+(?:,| and) /;
+const BETWEEN_NAMES = /(, and |, | and )/;
 
 /** Sorts each run of issues in masked lines. An indented line stays with the line above it. */
 export function sortIssueLines(text: string): string {
@@ -41,25 +51,44 @@ export function sortIssueLines(text: string): string {
   return [...sorted, ...sortIssues(run)].join('\n');
 }
 
-/** Sorts the issues of a masked line that is a list of them. */
-export function sortIssuesInLine(line: string): string {
+/** Sorts the issues of a masked line that is a list of them, and the names that one issue lists. */
+export function sortIssuesInLine(given: string): string {
+  const line = MAY_LIST_NAMES.test(given) ? given.replace(LIST_OF_NAMES, sortNames) : given;
   for (const separator of SEPARATORS) {
-    if (!line.includes(separator)) continue;
-    const items = splitBeforeIssues(line, separator);
+    if (!separator.test(line)) continue;
+    const { items, separators } = splitBeforeIssues(line, separator);
     if (items.length < 2) continue;
     const last = items.pop() ?? '';
     const trailer = LAST_SENTENCES.exec(last)?.[0] ?? '';
     items.push(last.slice(0, last.length - trailer.length));
-    if (items.every((item) => ISSUE.test(item))) return sortIssues(items).join(separator) + trailer;
+    if (items.every((item) => ISSUE.test(item))) return interleave(sortIssues(items), separators) + trailer;
   }
   return line;
 }
 
-function splitBeforeIssues(line: string, separator: string): string[] {
-  const items: string[] = [];
-  for (const part of line.split(separator))
-    items.push(items.length === 0 || ISSUE_START.test(part) ? part : `${items.pop() ?? ''}${separator}${part}`);
-  return items;
+function sortNames(list: string): string {
+  const parts = list.split(BETWEEN_NAMES);
+  return interleave(
+    parts.filter((_, i) => i % 2 === 0).sort(),
+    parts.filter((_, i) => i % 2 === 1),
+  );
+}
+
+function interleave(items: readonly string[], separators: readonly string[]): string {
+  return items.map((item, i) => item + (separators[i] ?? '')).join('');
+}
+
+function splitBeforeIssues(line: string, separator: RegExp): { items: string[]; separators: string[] } {
+  // The separator is a group, so `split` gives each one between the parts.
+  const parts = line.split(separator);
+  const items = parts.slice(0, 1);
+  const separators: string[] = [];
+  for (let i = 1; i < parts.length; i += 2) {
+    const [between = '', part = ''] = [parts[i], parts[i + 1]];
+    if (ISSUE_START.test(part)) separators.push(between);
+    items.push(separators.length === items.length ? part : `${items.pop() ?? ''}${between}${part}`);
+  }
+  return { items, separators };
 }
 
 /** A heading before the first issue stays first, unless every issue has one. */

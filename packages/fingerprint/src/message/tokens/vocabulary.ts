@@ -52,9 +52,11 @@ function indexWords(): Int32Array {
   return index;
 }
 
+const IRREGULAR_PLURALS = new Map(Object.entries({ child: 'children', person: 'people' }));
+
 /** The plural of a counted word, given in either number. */
 export function pluralOf(word: string): string {
-  if (word.endsWith('s')) return word;
-  if (word.endsWith('ch')) return `${word}es`;
-  return /[rt]y$/.test(word) ? `${word.slice(0, -1)}ies` : `${word}s`;
+  if (word.endsWith('s')) return word.endsWith('ss') ? `${word}es` : word;
+  if (/(?:[cs]h|x)$/.test(word)) return `${word}es`;
+  return IRREGULAR_PLURALS.get(word) ?? (/[^aeiou]y$/.test(word) ? `${word.slice(0, -1)}ies` : `${word}s`);
 }
