@@ -67,6 +67,24 @@ test.each([
   '{\n  "error": {\n    "code": 7\n  }\n}',
   "{'success': False, 'reason': 'x'}",
   '{"ok":false}',
+  '{"Success":false}',
+  '{"success":"false"}',
+  '{"ERROR":"x"}',
+  '{"StatusCode":500}',
+  '{"id":null,"error":"bad"}',
+  '{"id":3,"success":false,"error":"bad"}',
+  '{"code":"42501","details":null,"message":"permission denied for table users"}',
+  '{"result":{"code":"PGRST301","message":"JWT expired"}}',
+  '{"result":{"error":{"code":7}}}',
+  'a/b.md: Error - Parent directory does not exist',
+  `\n${' '.repeat(24)}Error: indented`,
+  `${'\r\n'.repeat(9)}{"error":"x"}`,
+  '\x1b[1m\x1b[31merror\x1b[0m: no such branch',
+  '✖ \x1b[31mError: no\x1b[0m',
+  '\x1b[31m{"error":"x"}\x1b[0m',
+  'Error : fichier introuvable',
+  'Error：文件不存在',
+  'Cannot GET /orders',
   '{"object":"error","status":429}',
   '{"errors":[{"message":"x"}],"data":null}',
   `{"error":"cut off","trace":"${'x'.repeat(1e6)}"}`,
@@ -121,6 +139,19 @@ test.each([
   '{"file":"a.ts","errors":[{"line":3}]}',
   '{"name":"deploy-7","status":"error"}',
   '{"status":"failed"}',
+  '{"ok":false,"id":3}',
+  '{"ID":4,"Error":"timeout"}',
+  '{"Success":true,"Error":"ignored"}',
+  '{"URL":"https://a.example","Status":404}',
+  '{"valid":false,"error":"Expected a name"}',
+  '{"code":"CREATED","message":"User created"}',
+  '{"code":0,"message":"Cache not found, so it was built"}',
+  '{"code":"W12","message":"Missing semicolon","line":3}',
+  '{"result":{"error":"timeout"},"count":1}',
+  '{"result":{"error":{"code":0}}}',
+  '\x1b[32mNo errors\x1b[0m',
+  ' '.repeat(5000),
+  "Can't Stop - Red Hot Chili Peppers",
   `File not found is what a shell says when ${'a path is wrong, '.repeat(30)}`,
   '{"error":null,"rows":[]}',
   '{"error":"","errors":[]}',
@@ -173,9 +204,11 @@ async function callAll(results, options?, args?) {
 test('structured content is read too', async () => {
   await callAll([
     { content: [], structuredContent: { success: false } },
+    { content: [], structuredContent: { result: { Error: 'locked' } } },
+    { content: [], structuredContent: { Success: false, ID: 3 } },
     { content: [], structuredContent: {} },
   ]);
-  expect(await channels()).toEqual(['unflagged', undefined]);
+  expect(await channels()).toEqual(['unflagged', 'unflagged', undefined, undefined]);
 });
 
 test('a tool that flags its failures, or hands back its argument, gets the benefit of the doubt', async () => {
@@ -190,6 +223,34 @@ test('a failure that the SDK flagged, or an argument in JSON, does not end the g
   while (results.length > 0) await call(client, 'read');
   await callAll([text('{\n  "error": "locked"\n}')], {}, { filter: '{\n  "a": 1\n}' });
   expect(await channels()).toEqual(['execution', 'unflagged', 'unflagged']);
+});
+
+describe('seen from a client', () => {
+  async function channelsOf(results) {
+    const server = serverWith(v1, { read: () => results.shift() ?? Promise.reject(new Error('Broken')) });
+    const client = await connect(v1, server, instrumentMcpClient(new v1.Client(INFO)));
+    while (results.length > 0) await call(client, 'read');
+    return channels(SpanKind.CLIENT);
+  }
+
+  test.each([
+    ['Invalid path: it must be absolute', 'unflagged'],
+    ['Error executing tool read: division by zero', 'unflagged'],
+    ["Error calling tool 'read': division by zero", 'unflagged'],
+    ["Tool 'read' execution failed: Broken", 'unflagged'],
+    ["An error occurred invoking 'read'.", 'unflagged'],
+    ['MCP error -32603: Broken', 'unflagged'],
+    ["Cannot read properties of undefined (reading 'id')", 'unflagged'],
+    ['No such file', undefined],
+  ])('after the flagged reply %j, an error without the flag has the channel %s', async (words, channel) => {
+    expect(await channelsOf([failed(words), text('Error: upstream is down')])).toEqual(['execution', channel]);
+  });
+
+  test('a failure that was suspected before the tool threw still is', async () => {
+    const throws = undefined;
+    const results = [text('Error: job 1 is stuck'), throws, text('Error: job 2 is stuck'), text('Error: from a log')];
+    expect(await channelsOf(results)).toEqual(['unflagged', 'execution', 'unflagged', undefined]);
+  });
 });
 
 test('isFailure has the last word, and unflaggedFailures: false stops the guess', async () => {
@@ -214,6 +275,14 @@ test.each([
   [failed('Internal server error'), true],
   [failed('Error executing tool read: '), true],
   [failed('An unexpected error occurred. Please try again later.'), true],
+  [failed('An unexpected error occurred. Please contact support.'), true],
+  [failed('Server error (500)'), true],
+  [failed('{"error":"Internal server error"}'), true],
+  [failed('Error: {"statusCode":500,"error":{"code":"INTERNAL_ERROR"},"requestId":"r7"}'), true],
+  [{ content: [], isError: true, structuredContent: { success: false, error: 'Unknown error' } }, true],
+  [failed('{"error":"Internal server error","detail":"The disk is full"}'), undefined],
+  [failed('{"error":"Error","status":404}'), undefined],
+  [failed('{"error":"Error","rateLimited":true}'), undefined],
   [failed('Internal server error: the disk is full'), undefined],
   [{ content: [], isError: true, structuredContent: { reason: 'full' } }, undefined],
 ])('the reply %j has mcp.failure.opaque = %s', async (result, opaque) => {

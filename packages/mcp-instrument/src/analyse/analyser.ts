@@ -184,9 +184,7 @@ export class Analyser {
   #account(record: Draft, call: ToolCall, ending: Ending, stage: CallEnd['stage'], outlet: LateOutlet) {
     const { outcome, result, evidence, endTick } = ending;
     const { failure } = record;
-    // A framework flags what a tool throws and the arguments that it refuses, which says nothing of the tool's own habits.
-    if (failure?.kind === FAILURES.returned && result?.isError && failure.identity?.category !== 'validation')
-      this.#around.instance.flaggingToolsOf(this.#request).add(call.tool.name);
+    if (failure) this.#around.instance.flaggingToolsOf(this.#request).learn(call.tool.name, failure, ending);
     const offset = epochOffset(this.#request);
     const cost = call.costBy(result, offset + endTick, outlet);
     const size = result && outcome !== 'pending' ? guard('Measuring a result', () => sizeOf(result)) : undefined;

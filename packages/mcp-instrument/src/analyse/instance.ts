@@ -5,7 +5,7 @@ import { Catalog } from '../tap/wire/catalog.js';
 import type { WireRequest } from '../tap/wire/exchange.js';
 import { MAX_NAME_LENGTH } from '../text.js';
 import { guardedStore } from './guarded-store.js';
-import { FlaggingTools } from './judge-result.js';
+import { FlaggingTools } from './flagging-tools.js';
 import { KnownCallers } from './known-callers.js';
 import { Tasks } from './tasks.js';
 import type { ToolCall } from './tool-call.js';

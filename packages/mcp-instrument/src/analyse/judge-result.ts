@@ -1,27 +1,12 @@
 // Decides whether a tool's result is a failure, where `isError` is not the last word.
-import { detach } from '@x/registry';
 import { askHost, guard } from '../diagnostics.js';
 import { isObject, type JsonObject } from '../json.js';
 import type { InstrumentOptions } from '../options.js';
 import type { Ending, Evidence } from '../tap/wire/exchange.js';
 import { FAILURES } from '../tap/wire/failure-kinds.js';
+import type { FlaggingTools } from './flagging-tools.js';
 import { firstTextOf, readsAsError } from './reads-as-error.js';
-
-const MAX_TOOLS = 2000;
-
-/** The tools that have been seen to flag their own failures. */
-export class FlaggingTools {
-  #names: Set<string> | undefined;
-
-  add(name: string): void {
-    this.#names ??= new Set();
-    if (!this.#names.has(name) && this.#names.size < MAX_TOOLS) this.#names.add(detach(name));
-  }
-
-  has(name: string): boolean {
-    return this.#names?.has(name) ?? false;
-  }
-}
+import { plainText } from './reply-text.js';
 
 /** The call whose result is judged. */
 export interface JudgedCall {
@@ -60,10 +45,10 @@ export function judgeResult(ending: Ending, call: JudgedCall, options: Instrumen
 function seemsToFail(result: JsonObject, call: JudgedCall): boolean {
   if (!readsAsError(result)) return false;
   // The first line. Indented JSON starts with a lone bracket, so there the line after it is taken too.
-  const line = /^[\s{[]*.*/.exec(firstTextOf(result)?.slice(0, 200) ?? '')?.[0];
+  const line = /^[\s{[]*.*/.exec(plainText(firstTextOf(result)?.slice(0, 200) ?? ''))?.[0];
   const values = Object.values(isObject(call.arguments) ? call.arguments : {}).filter((it) => typeof it === 'string');
   // The tool has handed back what it was given.
-  if (line && values.some((value) => value.startsWith(line))) return false;
+  if (line && values.some((value) => plainText(value.slice(0, 400)).startsWith(line))) return false;
   // From a tool that flags its failures, such text is most likely content, as of a log file.
-  return !call.flagging.has(call.toolName);
+  return !call.flagging.excuses(call.toolName, asFlagged(result), call.arguments);
 }
