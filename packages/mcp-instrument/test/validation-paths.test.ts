@@ -9,6 +9,7 @@ import { ask, call, connect, failed, INFO, lowLevelWith, text, v1, v2 } from './
 import { useTelemetry } from './kit/telemetry.js';
 
 const otel = useTelemetry();
+const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 
 const last = async (kind?) => {
   const { attributes } = (await otel.calls(kind)).at(-1);
@@ -45,6 +46,32 @@ describe.each([
     await call(client, 'save', args);
     expect(await last(SpanKind.CLIENT)).toEqual([paths, 'protocol.input', 'validation']);
   });
+
+  async function blamed(inputSchema, args) {
+    const server = new sdk.McpServer(INFO);
+    server.registerTool('save', { inputSchema }, () => text('ok'));
+    await call(await connect(sdk, instrumentMcpServer(server)), 'save', args);
+    return (await last())[0];
+  }
+
+  test('a name may hold any character, and is not mistaken for a part of it', async () => {
+    const odd = ['@type', 'città', 'dc:type', 'filter[type]', 'first type', 'look at type', 'type.id', '名前'];
+    const shape = Object.fromEntries([...odd, 'type'].map((name) => [name, zod.string()]));
+    expect(await blamed(zod.object(shape), { type: 'x' })).toEqual(odd);
+    const nested = zod.object({ 'my rows': zod.array(zod.object(shape).pick({ 'type.id': true, type: true })) });
+    expect(await blamed(nested, { 'my rows': [{ type: 'x' }] })).toEqual(['my rows[].type.id']);
+  });
+
+  test('hundreds of bad rows do not hide the next argument', async () => {
+    const schema = zod.object({ rows: zod.array(zod.object({ age: zod.number() })), zip: zod.string() });
+    expect(await blamed(schema, { rows: Array(300).fill({ age: 'x' }) })).toEqual(['rows[].age', 'zip']);
+  });
+
+  test('an undeclared argument puts no blame on one that is named like a word of the refusal', async () => {
+    const optional = zod.string().optional();
+    const schema = zod.object({ key: optional, input: optional, object: optional }).strict();
+    expect(await blamed(schema, { key: 'a', bogus: 1 })).toBeUndefined();
+  });
 });
 
 describe('on a server that checks arguments in its own way', () => {
@@ -56,6 +83,7 @@ describe('on a server that checks arguments in its own way', () => {
     limit: { type: 'integer' },
     ratio: { type: 'float' },
     exact: { type: 'boolean' },
+    'größe/max': { type: 'number' },
     rows: { type: 'array', items: { type: 'object', properties: { age: { type: 'number' } } } },
   };
   const inputSchema = { type: 'object', properties, required: ['query'] };
@@ -129,6 +157,17 @@ describe('on a server that checks arguments in its own way', () => {
       () => failed('Invalid request: {"message":{"name":["is too long"]}}'),
       [['name'], 'execution', 'validation'],
     ],
+    [{ query: '' }, () => failed('data/größe~1max must be > 0'), [['größe/max'], 'execution', 'validation']],
+    [{ query: '' }, () => failed('Invalid größe/max'), [['größe/max'], 'execution', 'validation']],
+    [
+      { query: '' },
+      thrown(
+        z
+          .object({ rows: z.array(z.object({ age: z.int() })), limit: z.int() })
+          .safeParse({ rows: many(300, () => ({})) }).error,
+      ),
+      [['limit', 'rows[].age'], 'execution', 'validation'],
+    ],
     [{ query: '' }, () => failed('The query timed out'), [undefined, 'execution', 'timeout']],
   ])('%j, case %#', async (args, answer, expected) => {
     const server = lowLevelWith(v1, {
@@ -140,6 +179,18 @@ describe('on a server that checks arguments in its own way', () => {
     await call(client, 'find', args);
     expect(await last()).toEqual(expected);
   });
+});
+
+test('a refusal may name an argument inside the one object that holds them all', async () => {
+  const inputSchema = { type: 'object', properties: { params: { properties: { branch: {}, slug: {} } } } };
+  const server = lowLevelWith(v1, {
+    'tools/list': () => ({ tools: [{ name: 'find', inputSchema }] }),
+    'tools/call': () => failed('A branch is required with a slug'),
+  });
+  const client = await connect(v1, instrumentMcpServer(server));
+  await ask(client, 'tools/list');
+  await call(client, 'find', { params: { slug: 'shop' } });
+  expect((await last())[0]).toEqual(['params.branch']);
 });
 
 test('the check agrees with Ajv on whether each argument is at fault', () => {
@@ -197,8 +248,6 @@ test('objects and lists in an enum are compared by value, in any order of keys',
   const values = [{ b: [2], a: 1 }, [1, 2], { a: 1 }, { a: 1, b: [3] }, { a: 1, b: [2], c: 3 }, [2, 1]];
   expect(values.map((v) => schemaFaults(schema, { v }).length)).toEqual([0, 0, 1, 1, 1, 1]);
 });
-
-const many = (length, make) => Array.from({ length }, (_, n) => make(n));
 
 test.each([
   ['an enum of objects', { enum: many(2000, (k) => ({ k })) }],

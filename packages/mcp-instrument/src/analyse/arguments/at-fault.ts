@@ -4,7 +4,8 @@ import { FAILURES } from '../../tap/wire/failure-kinds.js';
 import { printable } from '../../text.js';
 import { wordsIn } from '../reply-text.js';
 import { DeclaredNames } from './declared.js';
-import { issuePaths, namedPaths, refusesTypeOf } from './in-text.js';
+import { namedPaths, refusesTypeOf } from './in-text.js';
+import { issuePaths, MAX_ISSUE_CHARS } from './issues.js';
 import { schemaFaults } from './schema-faults.js';
 
 const MAX_PATHS = 20;
@@ -47,9 +48,10 @@ export function validationPaths(
   const schema = call.inputSchema ?? call.argumentNames();
   if (!isObject(schema)) return undefined;
   const declared = new DeclaredNames(schema);
-  const text = wordsIn(value);
+  const text = wordsIn(value, MAX_ISSUE_CHARS);
   let paths: readonly string[] = issuePaths(value, text, declared);
-  if (paths.length === 0) paths = broken;
+  // The issues that were not read may be about other arguments.
+  if (paths.length === 0 || text.length >= MAX_ISSUE_CHARS) paths = [...paths, ...broken];
   if (paths.length === 0) paths = namedPaths(text, call.toolName, call.arguments, declared);
   return paths.length > 0 ? [...new Set(paths)].sort().slice(0, MAX_PATHS).map(printable) : undefined;
 }
