@@ -28,3 +28,4 @@ export { unsent } from './tap/wire/no-reply.js';
 export { SKIMMED, type SkimmedContent } from './tap/wire/skimmed.js';
 export { Unread } from './tap/wire/unread.js';
 export { startEmbeddedTelemetry } from './telemetry/start.js';
+export { isDefaultName } from './text.js';

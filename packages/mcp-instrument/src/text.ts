@@ -14,3 +14,6 @@ export function idOf(value: unknown): string | undefined {
   if (typeof value === 'string') return value.trim() || undefined;
   return Number.isFinite(value) ? String(value) : undefined;
 }
+
+/** Whether a name is what a Python framework gives every server, in `fastmcp` with random digits after it. */
+export const isDefaultName = (name: string): boolean => /^(?:FastMCP(?:-[\da-f]{4})?|mcp-server)$/.test(name);

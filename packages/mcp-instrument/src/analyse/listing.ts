@@ -3,9 +3,9 @@ import { definitionHash, joinPages, viewOf, type ListingObservation } from '@x/t
 import type { Config } from '../config.js';
 import type { JsonObject } from '../json.js';
 import type { Listing } from '../record.js';
-import { isDefaultName } from '../report/entry.js';
 import type { Ending, WireRequest } from '../tap/wire/exchange.js';
 import { FIRST_MODERN_VERSION } from '../tap/wire/methods.js';
+import { isDefaultName } from '../text.js';
 import { askNamer, namespaceOf, subjectOf } from './caller.js';
 import type { Names } from './names.js';
 

@@ -6,9 +6,6 @@ export const JOURNAL_VERSION = 1;
 /** The name of a server that has given none. */
 export const UNNAMED = 'unnamed';
 
-/** Whether a name is what a Python framework gives every server, in `fastmcp` with random digits after it. */
-export const isDefaultName = (name: string): boolean => /^(?:FastMCP(?:-[\da-f]{4})?|mcp-server)$/.test(name);
-
 interface Entry {
   readonly v: typeof JOURNAL_VERSION;
   /** Milliseconds since 1970. */

@@ -2,7 +2,6 @@
 import { FINDINGS } from '@x/otel-attributes';
 import type { Addendum, Crash, Failure, RequestRecord, Software } from '../record.js';
 import {
-  isDefaultName,
   JOURNAL_VERSION,
   UNNAMED,
   type FailureEntry,
@@ -10,6 +9,7 @@ import {
   type LateEntry,
   type RequestEntry,
 } from '../report/entry.js';
+import { isDefaultName } from '../text.js';
 import { isNews, namesOf, type AnyFinding } from './finding-names.js';
 
 function findingEntries(findings: readonly AnyFinding[]): FindingEntry[] | undefined {
