@@ -227,7 +227,7 @@ test('a failure that the SDK flagged, or an argument in JSON, does not end the g
 
 describe('seen from a client', () => {
   async function channelsOf(results) {
-    const server = serverWith(v1, { read: () => results.shift() ?? Promise.reject(new Error('Broken')) });
+    const server = serverWith(v1, { read: () => results.shift() });
     const client = await connect(v1, server, instrumentMcpClient(new v1.Client(INFO)));
     while (results.length > 0) await call(client, 'read');
     return channels(SpanKind.CLIENT);
@@ -244,12 +244,6 @@ describe('seen from a client', () => {
     ['No such file', undefined],
   ])('after the flagged reply %j, an error without the flag has the channel %s', async (words, channel) => {
     expect(await channelsOf([failed(words), text('Error: upstream is down')])).toEqual(['execution', channel]);
-  });
-
-  test('a failure that was suspected before the tool threw still is', async () => {
-    const throws = undefined;
-    const results = [text('Error: job 1 is stuck'), throws, text('Error: job 2 is stuck'), text('Error: from a log')];
-    expect(await channelsOf(results)).toEqual(['unflagged', 'execution', 'unflagged', undefined]);
   });
 });
 

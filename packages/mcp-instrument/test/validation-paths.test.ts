@@ -262,3 +262,17 @@ test.each([
   schemaFaults(counted({ properties: { v } }), counted({ v: many(15_000, (n) => n) }));
   expect(reads).toBeLessThan(300_000);
 });
+
+test("an argument that Pydantic only repeats is not blamed for one that the listing doesn't have yet", async () => {
+  const words = `Error executing tool forecast: 1 validation error for forecastArguments
+location
+  Field required [type=missing, input_value={'city': 'Oslo'}, input_type=dict]`;
+  const server = lowLevelWith(v1, {
+    'tools/list': () => ({ tools: [{ name: 'forecast', inputSchema: { type: 'object', properties: { city: {} } } }] }),
+    'tools/call': () => failed(words),
+  });
+  const client = await connect(v1, instrumentMcpServer(server));
+  await ask(client, 'tools/list');
+  await call(client, 'forecast', { city: 'Oslo' });
+  expect(await last()).toEqual([undefined, expect.any(String), 'validation']);
+});

@@ -50,5 +50,5 @@ function seemsToFail(result: JsonObject, call: JudgedCall): boolean {
   // The tool has handed back what it was given.
   if (line && values.some((value) => plainText(value.slice(0, 400)).startsWith(line))) return false;
   // From a tool that flags its failures, such text is most likely content, as of a log file.
-  return !call.flagging.excuses(call.toolName, asFlagged(result), call.arguments);
+  return !call.flagging.has(call.toolName);
 }

@@ -37,6 +37,8 @@ const REFUSES_EXTRA =
   /\b(?:unrecogni[sz]ed|unknown|unexpected|additional|extra) (?:keyword )?(?:key|field|propert|argument|param|option|input)/i;
 /** What the SDKs put before a validator's message. */
 const LEAD_IN = /Input validation error:|(?<=Invalid )arguments for tool/g;
+/** Pydantic repeats all the arguments that came where one is missing. */
+const ECHOED_CALL = /\[type=missing, input_value=.*/g;
 
 /** The arguments that a refusal names, or else the one whose value it quotes. */
 export function namedPaths(text: string, toolName: string, args: unknown, declared: DeclaredNames): string[] {
@@ -44,6 +46,7 @@ export function namedPaths(text: string, toolName: string, args: unknown, declar
   const sentence = text
     .slice(0, 500)
     .replace(LEAD_IN, '')
+    .replace(ECHOED_CALL, '')
     .replaceAll(toolName, '')
     .replace(ERROR_FIELDS, '')
     .replace(/"\w+": ?/g, '');
