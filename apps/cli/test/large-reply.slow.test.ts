@@ -142,9 +142,14 @@ test.each([
   expect([...new Set(ofSuccesses)]).toEqual(kinds);
 });
 
-test('the default options leave the content of a large success unparsed', () => {
-  for (const { result } of observe(SUCCESSES, 1, {}, true).replies) {
-    const [holder, key] = result.structuredContent?.next ? [result.structuredContent, 'page'] : [result, 'content'];
-    expect(Object.getOwnPropertyDescriptor(holder, key).get).toBeDefined();
+test('the default options leave the large members of a success unparsed', () => {
+  const wrapped = { content: [text('')], structuredContent: { result: FILLER } };
+  const results = [...SUCCESSES, wrapped];
+  const isLazy = (holder, key) => Object.getOwnPropertyDescriptor(holder, key).get !== undefined;
+  for (const [n, { result }] of observe(results, 1, {}, true).replies.entries()) {
+    const { content, structuredContent = {} } = results[n] as any;
+    if (content.length > 0) expect(isLazy(result, 'content')).toBe(true);
+    for (const [key, value] of Object.entries(structuredContent))
+      expect([key, isLazy(result.structuredContent, key)]).toEqual([key, JSON.stringify(value).length > 20_000]);
   }
 });

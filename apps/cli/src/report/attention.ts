@@ -91,10 +91,9 @@ function byTool<Thing extends { readonly server: string; readonly tool?: string 
   const groups = new Map<string, Thing[]>();
   for (const thing of things) {
     const key = JSON.stringify([thing.server, thing.tool]);
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(thing);
+    const group = groups.get(key) ?? [];
+    group.push(thing);
+    groups.set(key, group);
   }
   return (server: string, tool: string | undefined) => groups.get(JSON.stringify([server, tool])) ?? [];
 }

@@ -77,14 +77,24 @@ export function unwrapped(body: unknown): unknown {
   return isObject(body) && ENVELOPE in body && Object.keys(body).length === 1 ? body[ENVELOPE] : body;
 }
 
+/** A member, or `true` for one behind a getter. The command parses a large member only when its getter is run. */
+function unlessLazy(body: JsonObject, key: string): unknown {
+  const descriptor = Object.getOwnPropertyDescriptor(body, key);
+  return descriptor?.get ? true : descriptor?.value;
+}
+
 /** Judges an object, such as a result's `structuredContent`. */
 export function isErrorBody(given: unknown): boolean {
-  const body = unwrapped(given);
+  const body = isObject(given) && unlessLazy(given, ENVELOPE) === true ? given : unwrapped(given);
   if (!isObject(body)) return false;
   const keys = Object.keys(body);
   if (keys.length > MAX_KEYS || !keys.some((key) => TELLING.has(key.toLowerCase()))) return false;
   const members = new Map<string, unknown>();
-  for (const key of keys) if (body[key] !== undefined) members.set(key.toLowerCase(), body[key]);
+  for (const key of keys) {
+    const name = key.toLowerCase();
+    const value = TELLING.has(name) ? body[key] : unlessLazy(body, key);
+    if (value !== undefined) members.set(name, value);
+  }
   return reportsError(members);
 }
 
