@@ -1,10 +1,11 @@
-// Says how something stands now. A journal keeps a week, and a fix or an outage changes little in a week's totals.
+// Says whether a failure or a hang still happens. A fix or an outage changes little in the totals of a whole week.
 import type { Occurrences, RecentCall, ToolTotals } from '@x/mcp-instrument/internal';
 
-/** It has to stay away for this many calls, and for long enough to have come this often. */
+/** A problem has stopped only if at least this many calls have been free of it. */
 const LEAST_CALLS = 10;
+/** At its earlier rate, it would also have had to come this many times since. */
 const LEAST_MISSED = 3;
-/** With no deploy, it also has to stay away for as long as it lasted, within these limits. It may be a daily job's. */
+/** With no deploy, it must be gone for as long as it lasted, within these limits. The upper one covers a daily job. */
 const [LEAST_QUIET_MS, MOST_QUIET_MS] = [600_000, 25 * 3_600_000];
 
 /** A failure or a cancellation among its tool's last calls, of which there are up to 100. */

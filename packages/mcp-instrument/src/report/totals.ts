@@ -89,18 +89,23 @@ const RECENT_CALLS = 100;
 /** The last 100 calls of a tool, in whichever order they are added. */
 export class RecentCalls {
   #calls: RecentCall[] = [];
+  /** A report reads the list once for each of the tool's failures, and it needs sorting only the first time. */
+  #isCut = true;
 
   add({ at, version, failure, outcome }: RequestEntry): void {
     const call = { at, version, fingerprint: failure?.fingerprint, cancelled: outcome === 'cancelled' };
+    this.#isCut = false;
     if (this.#calls.push(call) === 2 * RECENT_CALLS) this.#cut();
   }
 
   /** The latest last. */
   get all(): readonly RecentCall[] {
-    return this.#cut();
+    if (!this.#isCut) this.#cut();
+    return this.#calls;
   }
 
-  #cut(): readonly RecentCall[] {
-    return (this.#calls = this.#calls.sort((a, b) => a.at - b.at).slice(-RECENT_CALLS));
+  #cut(): void {
+    this.#calls = this.#calls.sort((a, b) => a.at - b.at).slice(-RECENT_CALLS);
+    this.#isCut = true;
   }
 }

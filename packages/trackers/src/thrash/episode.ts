@@ -71,7 +71,7 @@ export function withLatest<Item>(list: readonly Item[], latest: Item, max: numbe
   return kept.length > max ? kept.slice(-max) : kept;
 }
 
-/** When a cancelled call's caller was surely still waiting. It keeps its first half, so that fan-out still overlaps. */
+/** Shortens a cancelled call to the time when its caller was surely waiting. Half stays, so parallel calls still overlap. */
 const whileAwaited = ([start, end, ...clock]: Timing): Timing => [
   start,
   Math.max(end - CANCELLATION_LAG_MS, (start + end) / 2),

@@ -65,7 +65,7 @@ export class Session {
   toolListing = 0;
   /** Since that listing, the server has said that its tools have changed. */
   toolsChanged = false;
-  /** It has said so after some listing of this session, so a later one may show tools that a new run has not loaded yet. */
+  /** The tools changed after this session's first listing. It may now see tools that a new run has not loaded yet. */
   changedWhileOpen = false;
   /** A user's last answers to elicitations, which the journal must not keep where an error repeats them. */
   answers: readonly unknown[] = NO_ANSWERS;
@@ -112,7 +112,7 @@ export class Session {
     this.#serverInfo = other.#serverInfo ?? this.#serverInfo;
   }
 
-  /** The server may have been replaced by another version of itself. */
+  /** Forgets the server's version and distrusts its last listing, because it may have been deployed again. */
   doubtServer(): void {
     this.#serverInfo &&= { name: this.serverName };
     this.toolsChanged = true;
