@@ -117,10 +117,12 @@ test.each([
   `A key starts with -----BEGIN ${'PRIVATE'} KEY----- and has many lines.`,
 ])('%j only talks about a credential, and is no finding', (text) => expect(typesIn(text)).toEqual([]));
 
-test.each([`Basic ${btoa('ann:zebrafinch')}`, `Basic ${btoa('zebrafinch12:')}`, `authorization: bearer ${random(30)}`])(
-  '%j is a finding',
-  (text) => expect(typesIn(text)).toEqual(['authorization_header']),
-);
+test.each([
+  `Basic ${btoa('ann:zebrafinch')}`,
+  `Basic ${btoa('zebrafinch12:')}`,
+  `It sent Basic ${btoa('ann:zebrafinch1')}.`,
+  `authorization: bearer ${random(30)}`,
+])('%j is a finding', (text) => expect(typesIn(text)).toEqual(['authorization_header']));
 
 test('a credential in the last of many rows is found', () => {
   const rows = Array.from({ length: 20_000 }, (_, id) => ({ id, a: 1, b: 2, note: 'none' }));

@@ -42,7 +42,8 @@ const isBasicPair = (text: string) => BASE64.test(text) && USER_AND_PASSWORD.tes
 /** Blanking too much does no harm, but a finding wakes someone, and "Basic HTML5/CSS3" has a credential's shape. */
 function mayBeReal(type: CredentialType, text: string): boolean {
   if (type === 'private_key') return KEY_BODY.test(text);
-  return text.startsWith('Basic ') ? isBasicPair(text.slice('Basic '.length)) : !PLACEHOLDER.test(text);
+  const basic = /^Basic ([^.]*)/.exec(text)?.[1];
+  return basic === undefined ? !PLACEHOLDER.test(text) : isBasicPair(basic);
 }
 
 /** Adds the type of each credential whose shape is in a text. */
