@@ -13,7 +13,16 @@ import { MessageBuffer } from '../messages/message-buffer.js';
 import { bodyReader, type BodyReader } from './body.js';
 import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';
-import { cancelled, notMcp, refused, repeated, undecided, unreachable, type EndUnanswered } from './unanswered.js';
+import {
+  cancelled,
+  notMcp,
+  refused,
+  repeated,
+  startsOAuth,
+  undecided,
+  unreachable,
+  type EndUnanswered,
+} from './unanswered.js';
 
 const SESSION_HEADER = 'mcp-session-id';
 const MAX_HELD_STEPS = 256;
@@ -35,6 +44,7 @@ export class ExchangeTap {
     { readonly status: number; readonly reader: BodyReader | undefined; readonly body?: MessageBuffer } | undefined;
   #errorWithoutId: unknown;
   #isPage = false;
+  #asksToSignIn = false;
   #resumable = false;
   #ended = false;
 
@@ -72,6 +82,7 @@ export class ExchangeTap {
   responseEnded(): void {
     this.#end((readable) => {
       const status = this.#reply?.status ?? 0;
+      if (this.#asksToSignIn) return undecided;
       if (status >= 400 || this.#errorWithoutId) return refused(status, this.#errorWithoutId);
       if (status === 307 || status === 308) return repeated;
       if (status >= 300 || !readable) return undecided;
@@ -120,6 +131,7 @@ export class ExchangeTap {
     const encoding = headers['content-encoding'];
     const type = headers['content-type'] ?? '';
     this.#isPage = status === 200 && /^text\/html/i.test(type);
+    this.#asksToSignIn = status === 401 && startsOAuth(this.#request.headers, headers);
     if (/^text\/event-stream/i.test(type)) {
       const events = new EventReader(this.#listener());
       this.#reply = { status, reader: bodyReader(encoding, (chunk) => events.add(chunk)) };

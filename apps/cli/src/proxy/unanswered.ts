@@ -1,5 +1,5 @@
 // How a request ends when its HTTP exchange ends without a reply to it.
-import { STATUS_CODES } from 'node:http';
+import { STATUS_CODES, type IncomingHttpHeaders } from 'node:http';
 import { cutOff, isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
 
 export type EndUnanswered = (open: OpenRequest) => void;
@@ -9,8 +9,12 @@ export const cancelled: EndUnanswered = (open) => open.cancel();
 /** The client sends the request again to the new address, and that one is the call. */
 export const repeated: EndUnanswered = (open) => open.end(undefined);
 
-/** Neither a success nor a failure is known: the client was sent to another page, or the reply could not be decoded. */
+/** Neither a success nor a failure is known: the client was sent elsewhere or to sign in, or the reply can't be decoded. */
 export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending', endTick: now() });
+
+/** An OAuth client sends its first request with no token, and learns from the 401 where to get one. */
+export const startsOAuth = (request: IncomingHttpHeaders, response: IncomingHttpHeaders): boolean =>
+  request.authorization === undefined && /\bresource_metadata\s*=/i.test(response['www-authenticate'] ?? '');
 
 /** A sign-in page, or a site that answers every path. */
 export const notMcp: EndUnanswered = (open) =>
