@@ -1,7 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 
-/** Passes each chunk on, and only then shows it to `look`, which must not throw. A full `to` holds `from` back. */
-export function relay(from: Readable, to: Writable, look: (chunk: Buffer) => void): void {
+/**
+ * Passes each chunk on, and only then shows it to `look`, which must not throw. A full `to` holds `from` back.
+ * `at` is when the chunk arrived. It is read first, because the process that a write wakes may run in our place.
+ */
+export function relay(from: Readable, to: Writable, look: (chunk: Buffer, at: number) => void): void {
   const resume = () => from.resume();
   let gone = to.destroyed;
   to.on('drain', resume).on('close', () => {
@@ -10,7 +13,8 @@ export function relay(from: Readable, to: Writable, look: (chunk: Buffer) => voi
     resume();
   });
   from.on('data', (chunk: Buffer) => {
+    const at = performance.now();
     if (!gone && !to.write(chunk)) from.pause();
-    look(chunk);
+    look(chunk, at);
   });
 }

@@ -47,8 +47,8 @@ export default defineCommand(
 
     function lookAt(request: IncomingMessage): Look {
       let tap: ExchangeTap | undefined;
-      return (step, bytes) =>
-        sessions && observation.later(() => step((tap ??= new ExchangeTap(sessions, request))), bytes);
+      return (step, bytes, at) =>
+        sessions && observation.later(() => step((tap ??= new ExchangeTap(sessions, request))), bytes, at);
     }
 
     const server = createServer({ requestTimeout: 0 }, (request, response) => {

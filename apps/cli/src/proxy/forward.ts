@@ -5,8 +5,8 @@ import type { ExchangeTap } from './exchange-tap.js';
 import { headersToClient, headersToTarget } from './headers.js';
 import type { Upstream } from './upstream.js';
 
-/** Has an exchange's tap take a step soon. `bytes` is how much the step keeps in memory until then. */
-export type Look = (step: (tap: ExchangeTap) => void, bytes?: number) => void;
+/** Has an exchange's tap take a step soon, as of now or of `at`. `bytes` is how much the step keeps in memory until then. */
+export type Look = (step: (tap: ExchangeTap) => void, bytes?: number, at?: number) => void;
 
 /** Answers in the proxy's own name. */
 export function refuse(response: ServerResponse, status: number, reason: string): void {
@@ -32,12 +32,14 @@ export class Forwarding {
     const [path, second] = this.upstream.pathsFor(request.url ?? '');
     if (second !== undefined) this.#retry = { path: second, body: [], size: 0 };
     const outgoing = this.#send(path, second !== undefined);
-    relay(request, outgoing, (chunk) => {
+    let lastChunkAt: number | undefined;
+    relay(request, outgoing, (chunk, at) => {
+      lastChunkAt = at;
       if (this.#retry && (this.#retry.size += chunk.length) > MAX_READ_BYTES) this.#retry = undefined;
       this.#retry?.body.push(chunk);
-      look((tap) => tap.fromClient(chunk), chunk.length);
+      look((tap) => tap.fromClient(chunk), chunk.length, at);
     });
-    request.on('end', () => outgoing.end()).on('close', () => look((tap) => tap.requestEnded()));
+    request.on('end', () => outgoing.end()).on('close', () => look((tap) => tap.requestEnded(), 0, lastChunkAt));
     response.on('close', () => {
       if (!response.writableFinished) look((tap) => tap.clientLeft());
       if (!response.writableFinished || !request.readableEnded) this.#outgoing?.destroy();
@@ -100,9 +102,9 @@ export class Forwarding {
     // A stream's headers go out at once, but together with its first event if that is here already.
     if (reply.headers['content-length'] === undefined) setImmediate(() => silent && response.flushHeaders());
     look((tap) => tap.responded(reply));
-    relay(reply, response, (chunk) => {
+    relay(reply, response, (chunk, at) => {
       silent = false;
-      look((tap) => tap.fromTarget(chunk), chunk.length);
+      look((tap) => tap.fromTarget(chunk), chunk.length, at);
     });
     reply.on('end', () => {
       silent = false;

@@ -33,11 +33,11 @@ export class LateTap {
   }
 
   /** Has the tap take a step soon. `bytes` is how much the step keeps in memory until then. */
-  look(step: Step, bytes = 0, at?: number): void {
+  look(step: Step, bytes = 0, at = performance.now()): void {
     const { observation, tap } = this.#loaded ?? {};
     if (tap) observation?.later(() => step(tap), bytes, at);
     if (!this.#early) return;
-    this.#early.push({ step, bytes, at: performance.now() });
+    this.#early.push({ step, bytes, at });
     this.#lull?.refresh();
     if ((this.#earlyBytes += bytes) > MAX_EARLY_BYTES) this.#loadUnasked();
   }

@@ -67,8 +67,8 @@ export async function observedRun(
       () => undefined,
     );
   }
-  relay(stdin, server.stdin, (chunk) => late.look((tap) => tap.fromClient(chunk), chunk.length));
-  relay(output, stdout, (chunk) => late.look((tap) => tap.fromServer(chunk), chunk.length));
+  relay(stdin, server.stdin, (chunk, at) => late.look((tap) => tap.fromClient(chunk), chunk.length, at));
+  relay(output, stdout, (chunk, at) => late.look((tap) => tap.fromServer(chunk), chunk.length, at));
   output.once('data', () => late.serverSpoke());
   stdin.on('end', onClientLeft).on('error', onClientLeft);
   // The server learns that nobody reads any more just as it would without us.
