@@ -35,7 +35,7 @@ export class Journal {
         size: n % 5000,
       };
       const outcome = failure ? 'error' : 'success';
-      text += `${JSON.stringify({ v: 1, type: 'request', at, server: 'shop', version: '1.0.0', ...what, outcome, ...who, failure })}\n`;
+      text += `${JSON.stringify({ v: 1, type: 'request', at, server: 'shop', version: '1.0.0', side: 'command', ...what, outcome, ...who, failure })}\n`;
     }
     const id = String(Math.floor(this.bytes / FILE_BYTES)).padStart(8, '0');
     const file = join(this.folder, `mcp-journal-v1-0000000000000-${id}.jsonl`);

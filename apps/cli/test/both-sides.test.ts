@@ -89,19 +89,23 @@ test('whatever the overlap of calls and the order of files, the totals are those
   fc.assert(
     fc.property(
       fc.array(happening, { maxLength: 150, size: 'max' }),
-      fc.shuffledSubarray([0, 1, 2, 3, 4, 5], { minLength: 6 }),
-      (all, order) => {
+      fc.shuffledSubarray([0, 1, 2, 3, 4, 5, 6, 7], { minLength: 8 }),
+      fc.constantFrom(['server'], ['command'], ['server', 'command']),
+      (all, order, writers) => {
         const files = order.map(() => []);
         for (const { at, there, ms, back, tool, process, ending } of all) {
           const both = { tool, ...(ending === 'paid' && { usd: 1 }), ...(ending === 'failed' && failure('reply')) };
           const client = { ...both, side: 'client', at, ms: there + ms + back };
           const server = { ...both, at: at + there, ms };
+          const command = { ...both, side: 'command', at: at + (there >> 1), ms: there - (there >> 1) + ms };
           if (ending === 'timeout') {
             Object.assign(client, TIMEOUT);
-            Object.assign(server, { outcome: 'cancelled' });
+            for (const it of [server, command]) Object.assign(it, { outcome: 'cancelled' });
           }
           if (ending === 'unreachable') Object.assign(client, failure('refused', 'transport'), { at: at + 60_000 });
-          else files[3 + (at % 3)].push(entry(server));
+          const sawIt = ending === 'unreachable' ? [] : writers;
+          if (sawIt.includes('server')) files[3 + (at % 3)].push(entry(server));
+          if (sawIt.includes('command')) files[6 + (at % 2)].push(entry(command));
           if (ending !== 'plain client') files[process].push(entry(client));
         }
         const [pairing, summary] = [new Pairing(), newSummary()];
@@ -172,6 +176,17 @@ test('view counts and lists a call once, whichever side writes first and however
   expect(await seen()).toEqual([2, 1, ['cancelled', 'error']]);
   journal.add([entry({ at: at + 100, side: 'client', ...TIMEOUT })], 1);
   expect(await seen()).toEqual([2, 2, ['error', 'error']]);
+});
+
+test("in view, a server's account stands if it is written just after the command's", async () => {
+  const journal = journalOf([entry({ at: 1000 })]);
+  const api = new Api({ folder: journal.path, demo: false, run: [] });
+  const at = Date.now();
+  journal.add([entry({ at, side: 'command', ...failure('seen') })], 1);
+  const answer = api.answer('calls', new URLSearchParams(), undefined);
+  setImmediate(() => journal.add([entry({ at: at + 1, ...failure('thrown') })]));
+  const { calls } = (await answer).data as any;
+  expect(calls.filter((it) => it.at > 1000).map((it) => it.failure.fingerprint)).toEqual(['thrown']);
 });
 
 test('a timeline gives back each of thousands of spans that came in any order, and forgets only old ones', () => {

@@ -55,7 +55,7 @@ export class Monitor implements Observer {
   #own: Instance | undefined;
   #sawHttp = false;
 
-  /** `serverName` is what the journal calls a server that has not named itself. */
+  /** Only the command gives a `serverName`. It is what the journal calls a server that has not named itself. */
   constructor(config: Config, role: Side, serverName?: string) {
     const { instanceKey: key, options } = config;
     this.#config = config;

@@ -49,7 +49,7 @@ export class ToolHistory {
     const tools = new Map<string, ListedTool>();
     for (const listing of this.#listings.sort((a, b) => a.at - b.at)) {
       const { server, version, at, era } = listing;
-      const key = JSON.stringify([server, listing.side, listing.view]);
+      const key = JSON.stringify([server, listing.side === 'client', listing.view]);
       const before = views.get(key);
       if (before?.last.tools === listing.tools && (before.complete || !listing.complete)) {
         before.last = listing;

@@ -10,21 +10,33 @@ const PEEKED_ENTRIES = 200;
 const HELD_ENTRIES = 200;
 
 /**
- * Reads a journal so that what both a client and its server wrote counts once. Servers' entries are read first, so
- * theirs is the account that stands: only a server knows where an error was thrown, and sees all its callers.
+ * Reads a journal so that what several sides wrote counts once. Servers' entries are read first, so theirs is the
+ * account that stands: only a server knows where an error was thrown. The command's come next, since it sees all callers.
  */
 export class MergedReader extends JournalReader {
   readonly #pairing = new Pairing();
+  /** The paths of the files that `run` and `proxy` have written. */
+  readonly #ofCommand = new Set<string>();
+  #hasServer = false;
 
   /** Reads all that is new. */
   read(take: Take): void {
-    const left = this.unread().filter((file) => !this.readUntilClient(file, take));
-    for (const file of this.gatewaysFirst(left)) this.readListed(file, take);
+    const left = this.unread().filter((file) => !this.readServersOwn(file, take));
+    for (const file of this.clientsLast(left)) this.readListed(file, take);
   }
 
-  /** Reads a file up to the first entry that a client wrote, and says whether it got to the end. */
-  readUntilClient({ path }: JournalFileInfo, take: Take): boolean {
-    return this.readOn(path, Infinity, (entry) => entry.side !== 'client' && this.#pass(entry, take));
+  /** Reads a file up to the first entry that no server wrote, and says whether it got to the end. */
+  readServersOwn({ path }: JournalFileInfo, take: Take): boolean {
+    if (this.#ofCommand.has(path)) return false;
+    return this.readOn(path, Infinity, (entry) => {
+      if (entry.side === 'command') this.#ofCommand.add(path);
+      return entry.side === undefined && this.#pass(entry, take);
+    });
+  }
+
+  /** Whether a better account of a file's calls may follow. For the command's, that takes a server with a journal. */
+  mayBeRetold({ path }: JournalFileInfo): boolean {
+    return this.#hasServer || !this.#ofCommand.has(path);
   }
 
   /** Reads what a file held when it was listed. */
@@ -39,8 +51,8 @@ export class MergedReader extends JournalReader {
     for (const it of held) this.#pass(it, take);
   }
 
-  /** Of files that `readUntilClient` did not finish, puts those in front that go on with a server's entries too. */
-  gatewaysFirst(files: readonly JournalFileInfo[]): JournalFileInfo[] {
+  /** Of files that `readServersOwn` did not finish, puts those of commands and gateways in front. */
+  clientsLast(files: readonly JournalFileInfo[]): JournalFileInfo[] {
     const serving = files.filter(({ path }) => this.#servesToo(path));
     return [...new Set([...serving, ...files])];
   }
@@ -51,10 +63,11 @@ export class MergedReader extends JournalReader {
   }
 
   #servesToo(path: string): boolean {
-    return this.peek(path, PEEKED_ENTRIES).some(({ side }) => side !== 'client');
+    return this.#ofCommand.has(path) || this.peek(path, PEEKED_ENTRIES).some(({ side }) => side !== 'client');
   }
 
   #pass(entry: JournalEntry, take: Take): true {
+    if (entry.side === undefined) this.#hasServer = true;
     const news = entry.type === 'request' || entry.type === 'late' ? this.#pairing.newsIn(entry) : entry;
     if (news) take(news);
     return true;

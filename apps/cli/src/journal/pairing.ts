@@ -1,20 +1,20 @@
-// A client and its server may both write to one journal. They share no id, but they do share a clock: a server starts
-// on a request while its client waits for it.
+// A client, its server and the command between them may all write to one journal. They share no id, but they do share
+// a clock: a server starts on a request while the others wait for it.
 import { hasFailed, isDefaultName, OTHER, UNNAMED } from '@x/mcp-instrument/internal';
 import type { FailureEntry, FindingEntry, LateEntry, RequestEntry } from '@x/mcp-instrument/internal';
 import { Sightings, type Subject, type Twin } from './sightings.js';
 
 type Entry = RequestEntry | LateEntry;
 
-/** A busy server may get to a request this long after its client has given up. */
+/** A busy server may get to a request this long after its caller has given up. */
 const BACKLOG_MS = 30_000;
-/** The two sides may learn of a late cost or finding this far apart. */
+/** Two sides may learn of a late cost or finding this far apart. */
 const LATE_MS = 1000;
 
 const gaveUp = ({ side, outcome, errorType }: RequestEntry) =>
-  side === 'client' && (outcome === 'cancelled' || errorType === 'timeout');
+  side !== undefined && (outcome === 'cancelled' || errorType === 'timeout');
 
-/** Both sides can see an error in a reply, or a connection that broke. Only a client sees the other two causes. */
+/** Every side can see an error in a reply, or a connection that broke. Only a client sees the other two causes. */
 function causeOf({ errorType, failure }: RequestEntry): string {
   if (errorType === 'timeout' || errorType === 'invalid_result') return errorType;
   return failure?.origin === 'transport' ? 'broken connection' : 'error reply';
@@ -27,8 +27,8 @@ const kindOf = ({ event, loopKind, scope, type, problem }: FindingEntry) =>
   JSON.stringify([event, loopKind, scope, type, problem]);
 
 /**
- * Takes out of each entry what the other side has already told. The call, its failure, its cost and each finding are
- * paired one by one, because either side may be the only one to see any of them.
+ * Takes out of each entry what another side has already told. The call, its failure, its cost and each finding are
+ * paired one by one, because any side may be the only one to see any of them.
  */
 export class Pairing {
   readonly #sightings = new Sightings();
@@ -52,9 +52,9 @@ export class Pairing {
   }
 
   #told(entry: Entry, kind: string, { server, tool }: Subject, from: number, to: number): Twin | undefined {
-    const byClient = entry.side === 'client';
-    const strict = byClient && entry.type === 'request' && causeOf(entry) === 'broken connection';
-    return this.#sightings.twinOf({ kind, server: ownName(server), tool, from, to, byClient, strict });
+    const { side } = entry;
+    const strict = side !== undefined && entry.type === 'request' && causeOf(entry) === 'broken connection';
+    return this.#sightings.twinOf({ kind, server: ownName(server), tool, from, to, side, strict });
   }
 
   /** A call fails once, but may do so for two causes: a client times out, and its server then throws. */
@@ -94,7 +94,7 @@ export class Pairing {
 }
 
 /** The latest time at which the request can have reached its server. */
-const waitEnd = ({ side, at, ms }: RequestEntry) => (side === 'client' ? at + ms : at);
+const waitEnd = ({ side, at, ms }: RequestEntry) => (side === undefined ? at : at + ms);
 
 const hasContent = ({ inputTokens, outputTokens, usd, findings }: Entry) =>
   (inputTokens ?? outputTokens ?? usd ?? findings) !== undefined;

@@ -1,4 +1,4 @@
-import { OTHER, UNNAMED } from '@x/mcp-instrument/internal';
+import { OTHER, UNNAMED, type JournalEntry } from '@x/mcp-instrument/internal';
 import { Timeline, type Found, type Span } from './timeline.js';
 
 /** Which server and tool something is about. Either name may be unknown to one side. */
@@ -7,27 +7,50 @@ export interface Subject {
   readonly tool?: string | undefined;
 }
 
-/** The other side's sighting of the same thing. */
+/** Another side's sighting of the same thing. */
 export interface Twin extends Subject {
   readonly at: number;
 }
 
-/** One side's sight of a call, a failure, a cost or a finding, and the time within which the other side would see it. */
+/** One side's sight of a call, a failure, a cost or a finding, and the time within which the others would see it. */
 export interface Sighting extends Subject, Span {
   readonly kind: string;
-  readonly byClient: boolean;
-  /** It may never have reached the other side, so only a sighting within its own time can be its twin. */
+  readonly side: JournalEntry['side'];
+  /** It may never have reached the server, so only a sighting within its own time can be its twin. */
   readonly strict?: boolean;
 }
 
-/** The sightings of one kind of thing about one tool: each side's that have no twin yet, and the times of the pairs. */
+/** A set of sides, with one bit for each. */
+type Sides = number;
+
+const bitOf = ({ side }: Sighting): Sides => (side === undefined ? 1 : side === 'command' ? 2 : 4);
+
+/** The times of one kind of thing about one tool, by the sides that have seen it so far. */
 interface Lane extends Subject {
-  readonly ofClient: Timeline;
-  readonly ofServer: Timeline;
-  readonly paired: Timeline;
+  readonly seenBy: Map<Sides, Timeline>;
 }
 
-const otherSide = (lane: Lane, { byClient }: Sighting) => (byClient ? lane.ofServer : lane.ofClient);
+interface Match {
+  readonly lane: Lane;
+  readonly sides: Sides;
+  readonly found: Found;
+}
+
+function timelineOf({ seenBy }: Lane, sides: Sides): Timeline {
+  let timeline = seenBy.get(sides);
+  if (!timeline) seenBy.set(sides, (timeline = new Timeline()));
+  return timeline;
+}
+
+/** Of the things that the accepted sides have seen within a time, this is the first to end. */
+function overlapping(lane: Lane, accepts: (sides: Sides) => boolean, from: number, to: number): Match | undefined {
+  let first: Match | undefined;
+  for (const [sides, timeline] of lane.seenBy) {
+    const found = accepts(sides) ? timeline.overlapping(from, to) : undefined;
+    if (found && (!first || found.to < first.found.to)) first = { lane, sides, found };
+  }
+  return first;
+}
 
 /** Each side rounds its times to a millisecond. */
 const ROUNDING_MS = 2;
@@ -51,23 +74,24 @@ export class Sightings {
   /** By the kind of thing, the server and the tool. */
   readonly #byKind = new Map<string, Map<string, Map<string | undefined, Lane>>>();
   readonly #lanes: Lane[] = [];
-  #hasClient = false;
-  #hasServer = false;
+  #sides: Sides = 0;
   #count = 0;
   #latest = -Infinity;
 
-  /** Gives the other side's sighting of the same thing, which is then used up. If there is none, this one is kept. */
+  /** Gives another side's sighting of the same thing, which this side can use once. If there is none, this one is kept. */
   twinOf(sighting: Sighting): Twin | undefined {
-    const { byClient, from, to } = sighting;
+    const { from, to } = sighting;
+    const bit = bitOf(sighting);
     const own = this.#byKind.get(sighting.kind)?.get(sighting.server)?.get(sighting.tool);
-    const match = (byClient ? this.#hasServer : this.#hasClient) ? this.#match(sighting, own) : undefined;
+    const match = this.#sides & ~bit ? this.#match(sighting, own) : undefined;
+    this.#sides |= bit;
     if (!match) {
       this.#keep(sighting, own ?? this.#newLane(sighting));
       return undefined;
     }
-    const [lane, found] = match;
-    otherSide(lane, sighting).remove(found);
-    lane.paired.add(Math.min(from, found.from), Math.max(to, found.to));
+    const { lane, sides, found } = match;
+    timelineOf(lane, sides).remove(found);
+    timelineOf(lane, sides | bit).add(Math.min(from, found.from), Math.max(to, found.to));
     return { server: lane.server, tool: lane.tool, at: found.from };
   }
 
@@ -75,38 +99,37 @@ export class Sightings {
   forgetOld(): void {
     if (this.#count < KEPT_SIGHTINGS) return;
     const time = Math.min(this.#latest, Date.now()) - MAX_OPEN_MS;
-    for (const { ofClient, ofServer, paired } of this.#lanes)
-      this.#count -= ofClient.forgetBefore(time) + ofServer.forgetBefore(time) + paired.forgetBefore(time);
+    for (const { seenBy } of this.#lanes)
+      for (const timeline of seenBy.values()) this.#count -= timeline.forgetBefore(time);
   }
 
-  #keep({ byClient, from, to }: Sighting, lane: Lane | undefined): void {
+  #keep(sighting: Sighting, lane: Lane | undefined): void {
     if (!lane || this.#count >= MAX_SIGHTINGS) return;
-    (byClient ? lane.ofClient : lane.ofServer).add(from, to);
-    if (byClient) this.#hasClient = true;
-    else this.#hasServer = true;
+    const { from, to } = sighting;
+    timelineOf(lane, bitOf(sighting)).add(from, to);
     this.#count++;
     if (from > this.#latest) this.#latest = from;
   }
 
-  #match(sighting: Sighting, own: Lane | undefined): [Lane, Found] | undefined {
-    const [from, to] = [sighting.from - ROUNDING_MS, sighting.to + ROUNDING_MS];
-    const found = own && otherSide(own, sighting).overlapping(from, to);
-    if (found) return [own, found];
-    const renamed = this.#underOtherName(sighting, from, to);
-    if (renamed || !own || sighting.strict) return renamed;
+  #match(sighting: Sighting, own: Lane | undefined): Match | undefined {
+    const [from, to, bit] = [sighting.from - ROUNDING_MS, sighting.to + ROUNDING_MS, bitOf(sighting)];
+    const othersOnly = (sides: Sides) => (sides & bit) === 0;
+    const match =
+      (own && overlapping(own, othersOnly, from, to)) ??
+      this.#underOtherName(sighting, (lane) => overlapping(lane, othersOnly, from, to));
+    if (match || !own || sighting.strict) return match;
     // Calls that overlap can't be told apart. One of them may have taken this one's twin, and left its own.
-    const rival = own.paired.overlapping(from, to);
-    const left = rival && otherSide(own, sighting).overlapping(rival.from - SWAP_MS, rival.to + SWAP_MS);
-    return left && [own, left];
+    const rival = overlapping(own, (sides) => sides !== bit && !othersOnly(sides), from, to)?.found;
+    return rival && overlapping(own, othersOnly, rival.from - SWAP_MS, rival.to + SWAP_MS);
   }
 
-  #underOtherName(sighting: Sighting, from: number, to: number): [Lane, Found] | undefined {
-    let nearest: [Lane, Found] | undefined;
-    for (const tools of alike(this.#byKind.get(sighting.kind), sighting.server, UNNAMED)) {
-      for (const lane of alike(tools, sighting.tool, OTHER)) {
-        const found = otherSide(lane, sighting).overlapping(from, to);
-        if (found && (!nearest || Math.abs(found.from - from) < Math.abs(nearest[1].from - from)))
-          nearest = [lane, found];
+  #underOtherName({ kind, server, tool, from }: Sighting, look: (lane: Lane) => Match | undefined): Match | undefined {
+    const distance = ({ found }: Match) => Math.abs(found.from - from);
+    let nearest: Match | undefined;
+    for (const tools of alike(this.#byKind.get(kind), server, UNNAMED)) {
+      for (const lane of alike(tools, tool, OTHER)) {
+        const match = look(lane);
+        if (match && (!nearest || distance(match) < distance(nearest))) nearest = match;
       }
     }
     return nearest;
@@ -114,7 +137,7 @@ export class Sightings {
 
   #newLane({ kind, server, tool }: Sighting): Lane | undefined {
     if (this.#lanes.length >= MAX_LANES) return undefined;
-    const lane = { server, tool, ofClient: new Timeline(), ofServer: new Timeline(), paired: new Timeline() };
+    const lane = { server, tool, seenBy: new Map<Sides, Timeline>() };
     const servers = this.#byKind.get(kind) ?? new Map<string, Map<string | undefined, Lane>>();
     const tools = servers.get(server) ?? new Map<string | undefined, Lane>();
     this.#byKind.set(kind, servers.set(server, tools.set(tool, lane)));

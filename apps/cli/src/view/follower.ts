@@ -15,7 +15,7 @@ export interface Fold {
 
 /** Some file systems round the time of the last write down. */
 const FILE_TIME_SLACK_MS = 2000;
-/** Writers write every 200 ms, so a server's entry is on disk this long after its client's. */
+/** Writers write every 200 ms, so a server's entry is on disk this long after that of any other side. */
 const WRITE_LAG_MS = 300;
 /** A total can't forget an entry and has to be made anew. That may take a twentieth of the time. */
 const REST_FACTOR = 20;
@@ -69,16 +69,22 @@ async function catchUp(reader: MergedReader, fold: Fold, signal?: AbortSignal): 
   }
   const unread = () => (fold.newestFirst ? reader.unread().reverse() : reader.unread());
 
-  const clients: JournalFileInfo[] = [];
-  await inTurn(unread(), (file) => reader.readUntilClient(file, take) || clients.push(file));
-  const lastWrite = clients.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0);
+  async function readServers(): Promise<JournalFileInfo[]> {
+    const rest: JournalFileInfo[] = [];
+    await inTurn(unread(), (file) => reader.readServersOwn(file, take) || rest.push(file));
+    return rest;
+  }
+
+  const left = await readServers();
+  const held = left.filter((file) => reader.mayBeRetold(file));
+  const lastWrite = held.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0);
   const wait = Math.min(WRITE_LAG_MS, lastWrite + WRITE_LAG_MS - Date.now());
   if (wait > 0) {
     await sleep(wait, undefined, { signal });
     start += wait;
   }
-  if (clients.length > 0) await inTurn(unread(), (file) => reader.readUntilClient(file, take));
-  await inTurn(reader.gatewaysFirst(clients), (file) => reader.readListed(file, take));
+  const newer = held.length > 0 ? (await readServers()).filter((file) => !reader.mayBeRetold(file)) : [];
+  await inTurn(reader.clientsLast([...newer, ...left]), (file) => reader.readListed(file, take));
   reader.forgetOld();
   return start + (performance.now() - start) * REST_FACTOR;
 }

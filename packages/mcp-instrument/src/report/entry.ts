@@ -13,8 +13,8 @@ interface Entry {
   /** The name and version that the server gives itself. */
   readonly server: string;
   readonly version?: string | undefined;
-  /** Only where a client saw this, and not the server. */
-  readonly side?: 'client' | undefined;
+  /** Who saw this, unless it was the server itself. The command stands between the two. */
+  readonly side?: 'client' | 'command' | undefined;
 }
 
 /** A failure, by its identity and its words. */

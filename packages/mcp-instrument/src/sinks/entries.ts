@@ -1,6 +1,6 @@
 // A record as the journal keeps it and the fold reads it. Ids that a client or a header supplied are left out.
 import { FINDINGS } from '@x/otel-attributes';
-import type { Addendum, Crash, Failure, RequestRecord, Software } from '../record.js';
+import type { Addendum, Crash, Failure, RequestRecord, Side, Software } from '../record.js';
 import {
   JOURNAL_VERSION,
   UNNAMED,
@@ -47,10 +47,15 @@ const failureEntry = ({
 /** 72 bits tell callers apart, and keep each line short. */
 const shortDigest = (caller: Addendum['caller']) => caller?.digest?.slice(0, 12);
 
-/** `fallback` stands for a server that has no name of its own. */
+/** `fallback` stands for a server that has no name of its own. The command always gives one, and the library never. */
 function nameOf(server: Software | undefined, fallback: string | undefined): string {
   const name = server?.name ?? UNNAMED;
   return fallback !== undefined && (name === UNNAMED || isDefaultName(name)) ? fallback : name;
+}
+
+function sideOf(side: Side, fallback: string | undefined): LateEntry['side'] {
+  if (fallback !== undefined) return 'command';
+  return side === 'client' ? 'client' : undefined;
 }
 
 export function requestEntry(record: RequestRecord, fallback?: string): RequestEntry {
@@ -61,7 +66,7 @@ export function requestEntry(record: RequestRecord, fallback?: string): RequestE
     at: request.startedAt,
     server: nameOf(server, fallback),
     version: server?.version,
-    side: request.side === 'client' ? 'client' : undefined,
+    side: sideOf(request.side, fallback),
     method: request.method,
     tool: record.tool,
     prompt: request.targetKind === 'prompt' ? request.target : undefined,
@@ -96,7 +101,7 @@ export const lateEntry = (
   fallback?: string,
 ): LateEntry => ({
   ...noticeEntry(findings, server, fallback),
-  side: request.side === 'client' ? 'client' : undefined,
+  side: sideOf(request.side, fallback),
   tool,
   caller: shortDigest(caller),
   callerSource: caller?.source,
@@ -120,6 +125,7 @@ export const noticeEntry = (
   at: Date.now(),
   server: nameOf(server, fallback),
   version: server?.version,
+  side: sideOf('server', fallback),
   findings: findingEntries(findings),
 });
 

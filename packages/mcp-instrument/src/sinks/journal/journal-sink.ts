@@ -8,7 +8,7 @@ export class JournalSink implements Sink {
   readonly #fallbackName: string | undefined;
   #server: Software | undefined;
 
-  /** `fallbackName` stands for a server that ends before it has named itself. */
+  /** Only the command gives a `fallbackName`, which stands for a server that has not named itself. */
   constructor(folder: string | true, fallbackName: string | undefined) {
     this.#journal = journalIn(folder);
     this.#fallbackName = fallbackName;

@@ -1,0 +1,61 @@
+// The command in front of a server that keeps a journal of its own, in the same folder.
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { flush, instrumentMcpClient, instrumentMcpServer } from '@x/mcp-instrument';
+import { call, INFO } from '../../../packages/mcp-instrument/test/kit/sdks.js';
+import { serve, TOPOLOGIES } from '../../../packages/mcp-instrument/test/kit/topologies.js';
+import { emptyFolder } from '../../../test/kit/folders.js';
+import { shop } from './fixtures/shop.cjs';
+import { behindRun, connectTo, fixture, runToEnd } from './kit/command.js';
+import { startProxy } from './kit/proxy.js';
+
+async function shopAround(client) {
+  await client.listTools();
+  await Promise.all(Array.from({ length: 20 }, (_, n) => call(client, 'echo', { message: `${n}` })));
+  for (let n = 0; n < 3; n++) await call(client, 'pay', { card: 'visa' }, { threadId: 'ann' });
+  await call(client, 'throw');
+}
+
+function expectEachOnce(journal, moreTools = {}) {
+  const { tools, failures, findings } = JSON.parse(runToEnd(['report', '--json', '--journal', journal]).stdout);
+  const counts = Object.fromEntries(tools.map(({ name, calls, failures }) => [name, [calls, failures]]));
+  expect(counts).toEqual({ echo: [20, 0], pay: [3, 3], throw: [1, 1], ...moreTools });
+  // Only the server can know that the error was thrown.
+  expect(failures.filter(({ tool }) => tool !== 'exit')).toMatchObject([
+    { tool: 'pay', count: 3 },
+    { tool: 'throw', count: 1, origin: 'thrown' },
+  ]);
+  return findings.map(({ kind, count }) => [kind, count]).sort();
+}
+
+test.each([
+  ['legacy', 'a plain client', false],
+  ['modern', 'a client with a journal too', true],
+])('under run, in the %s era and for %s, each call, loop and crash counts once', async (era, _, clientJournals) => {
+  const journal = emptyFolder().path;
+  const server = behindRun([process.execPath, fixture('journaling-shop.mjs'), journal], '--journal', journal);
+  const client = await connectTo(era, server, {}, (it) => clientJournals && instrumentMcpClient(it, { journal }));
+  await shopAround(client);
+  await call(client, 'exit', { code: 3 });
+  await flush();
+  expect(expectEachOnce(journal, { exit: [1, 1] })).toEqual([
+    ['crash', 1],
+    ['loop', 1],
+  ]);
+});
+
+test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
+  'behind proxy, on $name, each call and loop counts once',
+  async (on: any) => {
+    const journal = emptyFolder().path;
+    const served = await serve(on, () =>
+      instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: on.name }),
+    );
+    const proxy = await startProxy(served.url ?? served.transport()._url, ['--journal', journal]);
+    const client = new on.sdk.Client(INFO, on.client);
+    await client.connect(new (served.url ? on.sdk.HttpClientTransport : SSEClientTransport)(proxy.url));
+    await shopAround(client);
+    await client.close();
+    await Promise.all([proxy.stop(), flush()]);
+    expect(expectEachOnce(journal)).toEqual([['loop', 1]]);
+  },
+);
