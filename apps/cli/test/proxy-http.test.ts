@@ -144,12 +144,16 @@ test('no refusal, and no answer without a reply, looks like a success', async ()
   );
 });
 
-test('the 401 that starts an OAuth sign-in is no failure, but a refused token is one', async () => {
+test('the 401 that starts an OAuth sign-in is no failure, but a refused credential or tool call is one', async () => {
   const challenge = { 'www-authenticate': 'Bearer error="invalid_token", resource_metadata="http://127.0.0.1/meta"' };
   const target = await startTarget((_, response) => response.writeHead(401, challenge).end());
   const proxy = await startProxy(target.url);
-  for (const headers of [{}, { authorization: 'Bearer old' }]) await send(proxy.url, callOf('x'), { headers });
-  expect(outcomesIn(await proxy.stop())).toEqual(['pending', 'error']);
+  for (const headers of [{}, { authorization: 'Bearer old' }, { 'x-api-key': 'old' }])
+    await send(proxy.url, json({ id: 1, method: 'initialize', params: {} }), { headers });
+  await send(proxy.url, callOf('made_up'));
+  const otel = await proxy.stop();
+  expect(otel.spans('initialize').map((span) => span[OUTCOME])).toEqual(['pending', 'error', 'error']);
+  expect(callsIn(otel)).toMatchObject([{ [OUTCOME]: 'error', 'error.type': '401' }]);
 });
 
 test('a target that hangs up, is cut off or is dead gives a transport failure', async () => {

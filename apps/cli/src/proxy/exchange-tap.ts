@@ -15,6 +15,7 @@ import { envelopeOf } from './envelope.js';
 import type { HttpSession, Sessions } from './sessions.js';
 import {
   cancelled,
+  challenged,
   notMcp,
   refused,
   repeated,
@@ -82,7 +83,7 @@ export class ExchangeTap {
   responseEnded(): void {
     this.#end((readable) => {
       const status = this.#reply?.status ?? 0;
-      if (this.#asksToSignIn) return undecided;
+      if (this.#asksToSignIn) return challenged(this.#errorWithoutId);
       if (status >= 400 || this.#errorWithoutId) return refused(status, this.#errorWithoutId);
       if (status === 307 || status === 308) return repeated;
       if (status >= 300 || !readable) return undecided;

@@ -1,6 +1,7 @@
 // How a request ends when its HTTP exchange ends without a reply to it.
 import { STATUS_CODES, type IncomingHttpHeaders } from 'node:http';
 import { cutOff, isObject, now, unsent, type OpenRequest } from '@x/mcp-instrument/internal';
+import { credentialIn } from './envelope.js';
 
 export type EndUnanswered = (open: OpenRequest) => void;
 
@@ -14,7 +15,13 @@ export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending',
 
 /** An OAuth client sends its first request with no token, and learns from the 401 where to get one. */
 export const startsOAuth = (request: IncomingHttpHeaders, response: IncomingHttpHeaders): boolean =>
-  request.authorization === undefined && /\bresource_metadata\s*=/i.test(response['www-authenticate'] ?? '');
+  credentialIn(request) === undefined && /\bresource_metadata\s*=/i.test(response['www-authenticate'] ?? '');
+
+/** A client that has got as far as calling a tool or prompt without a token may never sign in, so that is a failure. */
+export const challenged =
+  (error: unknown): EndUnanswered =>
+  (open) =>
+    (open.request.targetKind ? refused(401, error) : undecided)(open);
 
 /** A sign-in page, or a site that answers every path. */
 export const notMcp: EndUnanswered = (open) =>
