@@ -83,6 +83,7 @@ test('whatever the overlap of calls and the order of files, the totals are those
     ms: fc.nat(200),
     back: fc.nat(20),
     tool: fc.constantFrom('a', 'b'),
+    idTag: fc.nat(3),
     process: fc.nat(2),
     ending: fc.constantFrom('ok', 'paid', 'failed', 'timeout', 'plain client', 'unreachable'),
   });
@@ -93,11 +94,16 @@ test('whatever the overlap of calls and the order of files, the totals are those
       fc.constantFrom(['server'], ['command'], ['server', 'command']),
       (all, order, writers) => {
         const files = order.map(() => []);
-        for (const { at, there, ms, back, tool, process, ending } of all) {
-          const both = { tool, ...(ending === 'paid' && { usd: 1 }), ...(ending === 'failed' && failure('reply')) };
+        for (const { at, there, ms, back, tool, idTag, process, ending } of all) {
+          const both = {
+            tool,
+            idTag,
+            ...(ending === 'paid' && { usd: 1 }),
+            ...(ending === 'failed' && failure('reply')),
+          };
           const client = { ...both, side: 'client', at, ms: there + ms + back };
           const server = { ...both, at: at + there, ms };
-          const command = { ...both, side: 'command', at: at + (there >> 1), ms: there - (there >> 1) + ms };
+          const command = { ...server, side: 'command', at: at + (there >> 1), ms: there - (there >> 1) + ms };
           if (ending === 'timeout') {
             Object.assign(client, TIMEOUT);
             for (const it of [server, command]) Object.assign(it, { outcome: 'cancelled' });
@@ -135,6 +141,34 @@ test('calls that only one side journaled all count, and so does a price that onl
   const journal = journalOf([entry({ at: 1000 }), entry({ at: 2001, ms: 1, ...tokens })]);
   journal.add([entry({ at: 1500, side: 'client' }), entry({ at: 2000, side: 'client', ...tokens, usd: 2 })], 1);
   expect(answersIn(journal.path).tools).toMatchObject([{ calls: 3, tokens: 10, usd: 2 }]);
+});
+
+test.each([
+  ['ids', {}, { side: 'command', idTag: 2 }],
+  ['ids', { side: 'command' }, { side: 'client', idTag: 2 }],
+  ['clients', { side: 'command', client: 'ann' }, { side: 'client', client: 'bob' }],
+])('calls with other %s all count, however they overlap: %j and %j', (_, first, second) => {
+  const calls = (more) =>
+    Array.from({ length: 50 }, (_, n) =>
+      entry({ at: 1000 + n, ms: 300, idTag: 1, usd: 1, ...failure('reply'), ...more }),
+    );
+  const journal = journalOf(calls(first));
+  journal.add(calls(second), 1);
+  expect(answersIn(journal.path).tools).toMatchObject([{ calls: 100, failures: 100, usd: 100 }]);
+});
+
+test("a client's loop of timeouts and its server's loop of abandoned calls are one", () => {
+  const loop = (loopKind) => ({ findings: [{ kind: 'loop', event: 'loop', message: '', tool: 'search', loopKind }] });
+  const journal = journalOf([entry({ at: 1001, outcome: 'cancelled', ...loop('abandoned') })]);
+  journal.add([entry({ at: 1000, side: 'client', ...TIMEOUT, ...loop('identical') })], 1);
+  expect(answersIn(journal.path).findings).toMatchObject([{ loopKind: 'abandoned', count: 1 }]);
+});
+
+test('a crash counts once, though the server took seconds to end', () => {
+  const crash = { type: 'late', tool: undefined, findings: [{ kind: 'crash', event: 'crash', message: 'It crashed' }] };
+  const journal = journalOf([entry({ ...crash, at: 1000 })]);
+  journal.add([entry({ ...crash, at: 6020, side: 'command' })], 1);
+  expect(answersIn(journal.path).findings).toMatchObject([{ kind: 'crash', count: 1 }]);
 });
 
 test('a default name that the command has replaced still pairs', () => {
@@ -192,14 +226,17 @@ test("in view, a server's account stands if it is written just after the command
 test('a timeline gives back each of thousands of spans that came in any order, and forgets only old ones', () => {
   const starts = Array.from({ length: 5000 }, (_, n) => ((n * 7919) % 5000) * 10);
   const timeline = new Timeline();
-  for (const start of starts) timeline.add(start, start + 3);
+  for (const start of starts) timeline.add(start, start + 3, start);
   const forgotten = timeline.forgetBefore(20_000);
   const found = starts.filter((start) => {
-    const span = timeline.overlapping(start + 2, start + 9);
+    const span = timeline.overlapping(start + 2, start + 19, (tag) => tag === start);
     if (span) timeline.remove(span);
     return span?.from === start;
   });
   expect(forgotten).toBeGreaterThan(1400);
   expect(forgotten).toBeLessThanOrEqual(2000);
-  expect([found, timeline.overlapping(0, Infinity)]).toEqual([starts.filter((it) => it >= forgotten * 10), undefined]);
+  expect([found, timeline.overlapping(0, Infinity, () => true)]).toEqual([
+    starts.filter((it) => it >= forgotten * 10),
+    undefined,
+  ]);
 });

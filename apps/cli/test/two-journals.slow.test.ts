@@ -2,11 +2,11 @@
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { flush, instrumentMcpClient, instrumentMcpServer } from '@x/mcp-instrument';
 import { call, INFO } from '../../../packages/mcp-instrument/test/kit/sdks.js';
-import { serve, TOPOLOGIES } from '../../../packages/mcp-instrument/test/kit/topologies.js';
+import { serve, TOPOLOGIES, topology } from '../../../packages/mcp-instrument/test/kit/topologies.js';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { shop } from './fixtures/shop.cjs';
 import { behindRun, connectTo, fixture, runToEnd } from './kit/command.js';
-import { startProxy } from './kit/proxy.js';
+import { callOf, send, startProxy } from './kit/proxy.js';
 
 async function shopAround(client) {
   await client.listTools();
@@ -34,10 +34,11 @@ test.each([
   const journal = emptyFolder().path;
   const server = behindRun([process.execPath, fixture('journaling-shop.mjs'), journal], '--journal', journal);
   const client = await connectTo(era, server, {}, (it) => clientJournals && instrumentMcpClient(it, { journal }));
+  if (!clientJournals) for (let n = 0; n < 3; n++) await call(client, 'echo', { message: 'Error: the disk was full' });
   await shopAround(client);
   await call(client, 'exit', { code: 3 });
   await flush();
-  expect(expectEachOnce(journal, { exit: [1, 1] })).toEqual([
+  expect(expectEachOnce(journal, { exit: [1, 1], ...(!clientJournals && { echo: [23, 0] }) })).toEqual([
     ['crash', 1],
     ['loop', 1],
   ]);
@@ -59,3 +60,14 @@ test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
     expect(expectEachOnce(journal)).toEqual([['loop', 1]]);
   },
 );
+
+test('a proxy that has missed the handshake, and so the name of its server, counts no call twice', async () => {
+  const [on, journal] = [topology('v1 stateless HTTP'), emptyFolder().path];
+  const served = await serve(on, () => instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: 'late' }));
+  const proxy = await startProxy(served.url, ['--journal', journal]);
+  const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+  for (const id of [1, 2]) await send(proxy.url, callOf('pay', id, { card: 'visa' }), { headers });
+  await Promise.all([proxy.stop(), flush()]);
+  const { tools } = JSON.parse(runToEnd(['report', '--json', '--journal', journal]).stdout);
+  expect(tools).toMatchObject([{ server: 'shop', name: 'pay', calls: 2, failures: 2 }]);
+});

@@ -1,7 +1,16 @@
 // What this repository's apps build on. It is no part of the documented API, and may change in any release.
 export { counted, dollars, duration, EVENT_NAMES, FINDINGS, joined, OTHER } from '@x/otel-attributes';
 export { compareDefinitions, invalidDefinitions, type Drift } from '@x/trackers';
-export { compareLocks, digestJson, formatLock, isNamed, LockError, readLock, rewritten } from '@x/trackers';
+export {
+  compareLocks,
+  digestJson,
+  formatLock,
+  isNamed,
+  LockError,
+  quickDigest,
+  readLock,
+  rewritten,
+} from '@x/trackers';
 export type { InvalidDefinition, Lock } from '@x/trackers';
 export { journalVariable, resolveConfig } from './config.js';
 export { guard } from './diagnostics.js';

@@ -19,6 +19,7 @@ export { resolveRef } from './drift/schema/refs.js';
 export { listOf } from './drift/schema/keywords.js';
 export { asSent, sameJson } from './json.js';
 export { digestJson } from './json-digest.js';
+export { quickDigest } from './quick-digest.js';
 export { TRACKERS, type Finding, type Switchable, type TrackerOptions } from './list.js';
 export type {
   AuthInfo,

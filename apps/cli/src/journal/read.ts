@@ -51,6 +51,7 @@ const SHAPES = new Map<unknown, (it: JsonObject) => boolean>([
     (it) =>
       isString(it.method) &&
       typeof it.ms === 'number' &&
+      isAmount(it.idTag) &&
       isTextOrAbsent(it.prompt) &&
       isFailure(it.failure) &&
       isAccount(it),

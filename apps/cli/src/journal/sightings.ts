@@ -1,8 +1,9 @@
 import { OTHER, UNNAMED, type JournalEntry } from '@x/mcp-instrument/internal';
-import { Timeline, type Found, type Span } from './timeline.js';
+import { tagsAgree } from './request-tag.js';
+import { Timeline, type Fits, type Found, type Span } from './timeline.js';
 
 /** Which server and tool something is about. Either name may be unknown to one side. */
-export interface Subject {
+interface Subject {
   readonly server: string;
   readonly tool?: string | undefined;
 }
@@ -10,12 +11,17 @@ export interface Subject {
 /** Another side's sighting of the same thing. */
 export interface Twin extends Subject {
   readonly at: number;
+  readonly byServer: boolean;
 }
 
 /** One side's sight of a call, a failure, a cost or a finding, and the time within which the others would see it. */
 export interface Sighting extends Subject, Span {
   readonly kind: string;
   readonly side: JournalEntry['side'];
+  /** Two sightings are twins only if their tags agree. */
+  readonly tag: number;
+  /** Another side may know the server by any name. */
+  readonly anyServer: boolean;
   /** It may never have reached the server, so only a sighting within its own time can be its twin. */
   readonly strict?: boolean;
 }
@@ -23,7 +29,9 @@ export interface Sighting extends Subject, Span {
 /** A set of sides, with one bit for each. */
 type Sides = number;
 
-const bitOf = ({ side }: Sighting): Sides => (side === undefined ? 1 : side === 'command' ? 2 : 4);
+const [SERVER, COMMAND, CLIENT] = [1, 2, 4];
+
+const bitOf = ({ side }: Sighting): Sides => (side === undefined ? SERVER : side === 'command' ? COMMAND : CLIENT);
 
 /** The times of one kind of thing about one tool, by the sides that have seen it so far. */
 interface Lane extends Subject {
@@ -43,10 +51,15 @@ function timelineOf({ seenBy }: Lane, sides: Sides): Timeline {
 }
 
 /** Of the things that the accepted sides have seen within a time, this is the first to end. */
-function overlapping(lane: Lane, accepts: (sides: Sides) => boolean, from: number, to: number): Match | undefined {
+function overlapping(
+  lane: Lane,
+  accepts: (sides: Sides) => boolean,
+  { from, to }: Span,
+  fits: Fits,
+): Match | undefined {
   let first: Match | undefined;
   for (const [sides, timeline] of lane.seenBy) {
-    const found = accepts(sides) ? timeline.overlapping(from, to) : undefined;
+    const found = accepts(sides) ? timeline.overlapping(from, to, fits) : undefined;
     if (found && (!first || found.to < first.found.to)) first = { lane, sides, found };
   }
   return first;
@@ -62,6 +75,8 @@ const MAX_SIGHTINGS = 3_000_000;
 const KEPT_SIGHTINGS = 50_000;
 /** A writer ends a request that has been open for an hour, so no later entry can be about an older one. */
 const MAX_OPEN_MS = 3_700_000;
+
+const widened = ({ from, to }: Span, ms: number): Span => ({ from: from - ms, to: to + ms });
 
 /** What is kept under a name, and under the name for one that is not known. An unknown name may be any. */
 function alike<Name, Value>(values: ReadonlyMap<Name, Value> | undefined, name: Name, unknown: Name): Value[] {
@@ -80,7 +95,7 @@ export class Sightings {
 
   /** Gives another side's sighting of the same thing, which this side can use once. If there is none, this one is kept. */
   twinOf(sighting: Sighting): Twin | undefined {
-    const { from, to } = sighting;
+    const { from, to, tag } = sighting;
     const bit = bitOf(sighting);
     const own = this.#byKind.get(sighting.kind)?.get(sighting.server)?.get(sighting.tool);
     const match = this.#sides & ~bit ? this.#match(sighting, own) : undefined;
@@ -91,8 +106,8 @@ export class Sightings {
     }
     const { lane, sides, found } = match;
     timelineOf(lane, sides).remove(found);
-    timelineOf(lane, sides | bit).add(Math.min(from, found.from), Math.max(to, found.to));
-    return { server: lane.server, tool: lane.tool, at: found.from };
+    timelineOf(lane, sides | bit).add(Math.min(from, found.from), Math.max(to, found.to), Math.max(tag, found.tag));
+    return { server: lane.server, tool: lane.tool, at: found.from, byServer: (sides & SERVER) !== 0 };
   }
 
   /** Frees what no entry that is still to be written can be about. */
@@ -105,28 +120,31 @@ export class Sightings {
 
   #keep(sighting: Sighting, lane: Lane | undefined): void {
     if (!lane || this.#count >= MAX_SIGHTINGS) return;
-    const { from, to } = sighting;
-    timelineOf(lane, bitOf(sighting)).add(from, to);
+    const { from, to, tag } = sighting;
+    timelineOf(lane, bitOf(sighting)).add(from, to, tag);
     this.#count++;
     if (from > this.#latest) this.#latest = from;
   }
 
   #match(sighting: Sighting, own: Lane | undefined): Match | undefined {
-    const [from, to, bit] = [sighting.from - ROUNDING_MS, sighting.to + ROUNDING_MS, bitOf(sighting)];
+    const [span, bit] = [widened(sighting, ROUNDING_MS), bitOf(sighting)];
     const othersOnly = (sides: Sides) => (sides & bit) === 0;
-    const match =
-      (own && overlapping(own, othersOnly, from, to)) ??
-      this.#underOtherName(sighting, (lane) => overlapping(lane, othersOnly, from, to));
+    const fits = (tag: number) => tagsAgree(tag, sighting.tag);
+    const look = (lane: Lane) => overlapping(lane, othersOnly, span, fits);
+    const match = (own && look(own)) ?? this.#underOtherName(sighting, look);
     if (match || !own || sighting.strict) return match;
-    // Calls that overlap can't be told apart. One of them may have taken this one's twin, and left its own.
-    const rival = overlapping(own, (sides) => sides !== bit && !othersOnly(sides), from, to)?.found;
-    return rival && overlapping(own, othersOnly, rival.from - SWAP_MS, rival.to + SWAP_MS);
+    // Calls that overlap and share a tag can't be told apart. One may have taken this one's twin, and left its own.
+    const rival = overlapping(own, (sides) => sides !== bit && !othersOnly(sides), span, fits)?.found;
+    return rival && overlapping(own, othersOnly, widened(rival, SWAP_MS), fits);
   }
 
-  #underOtherName({ kind, server, tool, from }: Sighting, look: (lane: Lane) => Match | undefined): Match | undefined {
+  #underOtherName(
+    { kind, server, anyServer, tool, from }: Sighting,
+    look: (lane: Lane) => Match | undefined,
+  ): Match | undefined {
     const distance = ({ found }: Match) => Math.abs(found.from - from);
     let nearest: Match | undefined;
-    for (const tools of alike(this.#byKind.get(kind), server, UNNAMED)) {
+    for (const tools of alike(this.#byKind.get(kind), anyServer ? UNNAMED : server, UNNAMED)) {
       for (const lane of alike(tools, tool, OTHER)) {
         const match = look(lane);
         if (match && (!nearest || distance(match) < distance(nearest))) nearest = match;

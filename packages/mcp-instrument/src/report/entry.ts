@@ -68,6 +68,10 @@ export interface LateEntry extends Entry {
 export interface RequestEntry extends Omit<LateEntry, 'type'> {
   readonly type: 'request';
   readonly method: string;
+  /** A short digest of the request's id, which is the same on every side. */
+  readonly idTag?: number | undefined;
+  /** The command had not yet heard the server's name, so `server` is one that it has chosen. */
+  readonly standIn?: true | undefined;
   readonly prompt?: string | undefined;
   readonly transport: string;
   readonly ms: number;

@@ -1,5 +1,6 @@
 // A record as the journal keeps it and the fold reads it. Ids that a client or a header supplied are left out.
 import { FINDINGS } from '@x/otel-attributes';
+import { quickDigest } from '@x/trackers';
 import type { Addendum, Crash, Failure, RequestRecord, Side, Software } from '../record.js';
 import {
   JOURNAL_VERSION,
@@ -47,6 +48,9 @@ const failureEntry = ({
 /** 72 bits tell callers apart, and keep each line short. */
 const shortDigest = (caller: Addendum['caller']) => caller?.digest?.slice(0, 12);
 
+/** Four digits tell apart the requests that are open together, and are too few to give an id away. */
+const idTagOf = (id: string) => quickDigest(id, 0, true) % 10_000;
+
 /** `fallback` stands for a server that has no name of its own. The command always gives one, and the library never. */
 function nameOf(server: Software | undefined, fallback: string | undefined): string {
   const name = server?.name ?? UNNAMED;
@@ -68,6 +72,8 @@ export function requestEntry(record: RequestRecord, fallback?: string): RequestE
     version: server?.version,
     side: sideOf(request.side, fallback),
     method: request.method,
+    idTag: idTagOf(request.id),
+    standIn: (fallback !== undefined && server?.name === undefined) || undefined,
     tool: record.tool,
     prompt: request.targetKind === 'prompt' ? request.target : undefined,
     transport: request.connection.transport,
