@@ -67,6 +67,15 @@ describe('what varies is masked', () => {
     ['"items[3].sku" is required', '"items[].sku" is required'],
     ['data/3/sku must be string, data/4/sku must be string', 'data/sku must be string'],
     ['Unexpected token \'x\', "x{"a"\n:"... is not valid JSON', 'Unexpected token <*> is not valid JSON'],
+    [
+      "Command '['git', 'push', 'a b']' returned non-zero exit status 1.",
+      'Command failed: git push <*> returned non-zero exit status 1.',
+    ],
+    [
+      "Command 'grep 'a b' notes' returned non-zero exit status 2.",
+      'Command failed: grep <*> returned non-zero exit status 2.',
+    ],
+    ["Command '['sync']' timed out after 5 seconds", 'Command failed: sync <*> timed out after <*>'],
     ['Command failed: git checkout topic\nfatal: no ref', 'Command failed: git checkout <*> fatal: no ref'],
     ['Could not find a match for edit:\nconst a = b', 'Could not find a match for edit: <*>'],
     ['\x1b[31mred\x1b[0m  and\tspaced | piped', 'red and spaced ¦ piped'],

@@ -9,6 +9,13 @@ const NOISE: readonly { marker: string; pattern: RegExp; replacement: string }[]
   { marker: '\x1b', pattern: /\x1b\[[\d;]{0,20}[A-Za-z]/g, replacement: '' },
   // V8 quotes the start of the input as it is, quotes and line breaks included.
   { marker: 'JSON', pattern: /(token '[^]{1,2}', )[."][^]{0,50}(?= is not valid JSON)/, replacement: `$1${MASK}` },
+  // Python quotes a command line, as a list or a string. It is put into the form that the next row knows.
+  {
+    marker: "Command '",
+    pattern:
+      /Command '(?:[[(]'|(?=[^\s']{1,200} ))([^\s']{1,200})(?:', '| |(?='))([a-z]*)(?![a-z])(?:(?!Command ').)*?' (?=returned non-zero|timed out after|died with)/,
+    replacement: 'Command failed: $1 $2\n',
+  },
   // Of a command line, only the program and its subcommand are the same each time.
   {
     marker: 'Command ',
