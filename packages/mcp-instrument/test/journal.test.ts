@@ -151,6 +151,7 @@ test.each([
   [text('{"error":{"message":"Locked"},"data":"zebrafinch"}'), 'Locked'],
   [{ content: [], structuredContent: { error: 'Locked', data: 'zebrafinch' } }, 'Locked'],
   [text('Error: the disk is full\nzebrafinch logged in'), 'Error: the disk is full'],
+  [text("[Errno 2] No such file or directory: 'zebrafinch'"), '[Errno 2] No such file or directory: <*>'],
   [failed('No tmpokapis or quagg here'), 'No <*> or <*> here'],
   [failed('No mullerson or strasse here'), 'No <*> or <*> here'],
 ])('of %j it keeps only the words of the error', async (result, message) => {

@@ -56,6 +56,12 @@ test.each([
   'open /srv/a.xlsx: permission denied',
   'cat: a.txt: No such file or directory\n',
   'EPERM',
+  "'NoneType' object has no attribute 'strip'",
+  "Server error '500 Internal Server Error' for url 'http://a.example/x'\nFor more information check: …",
+  "Command '['git', 'push']' returned non-zero exit status 1.",
+  '1 validation error for Order\nname\n  Field required',
+  'no such table: orders',
+  'database is locked',
   '"Error: bad thing"',
   '```\nError: bad thing\n```',
   '```json\n{"error":"bad"}\n```',
@@ -113,6 +119,9 @@ test.each([
   'Update login error\n',
   '# 404 Not Found\n\nWhat this status means',
   '404 results',
+  '0 validation errors for Order\n',
+  'Division by zero is undefined in arithmetic',
+  "Command 'make' returned 0",
   'Key not found: app:cache:77',
   '# Error\n\nThe Error object represents a fault',
   '# Error 404: what it means\n\nThe page is gone',
@@ -211,6 +220,13 @@ test('structured content is read too', async () => {
   expect(await channels()).toEqual(['unflagged', 'unflagged', undefined, undefined]);
 });
 
+test('rows that come as one text each are no failure, though one such body alone or before a hint is', async () => {
+  const texts = (...all) => ({ content: all.map((it) => ({ type: 'text', text: it })) });
+  const row = (n) => JSON.stringify({ time: n, error: 'card declined' }, null, 2);
+  await callAll([texts(row(1), row(2)), texts(row(1)), texts(row(1), '{"hint":"Try another card"}')]);
+  expect(await channels()).toEqual([undefined, 'unflagged', 'unflagged']);
+});
+
 test('a tool that flags its failures, or hands back its argument, gets the benefit of the doubt', async () => {
   await callAll([text('Error: from a log'), failed('No such file'), text('Error: from a log')]);
   await callAll([text('Error: as given')], {}, { message: 'Error: as given' });
@@ -241,6 +257,10 @@ describe('seen from a client', () => {
     ["An error occurred invoking 'read'.", 'unflagged'],
     ['MCP error -32603: Broken', 'unflagged'],
     ["Cannot read properties of undefined (reading 'id')", 'unflagged'],
+    ["'temp'", 'unflagged'],
+    ["'NoneType' object has no attribute 'strip'", 'unflagged'],
+    ['list index out of range', 'unflagged'],
+    ['Upstream request timed out, please retry', 'unflagged'],
     ['No such file', undefined],
   ])('after the flagged reply %j, an error without the flag has the channel %s', async (words, channel) => {
     expect(await channelsOf([failed(words), text('Error: upstream is down')])).toEqual(['execution', channel]);

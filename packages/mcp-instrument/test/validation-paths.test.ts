@@ -101,6 +101,26 @@ describe('on a server that checks arguments in its own way', () => {
       thrown(z.object({ pageSize: z.number() }).safeParse({}).error),
       [['pageSize'], 'execution', 'validation'],
     ],
+    [
+      { query: '', name: 'lamp' },
+      () => failed('1 validation error for Product\nname\n  Field required [type=missing]'),
+      [undefined, 'execution', 'validation'],
+    ],
+    [
+      { query: '' },
+      () => failed('1 validation error for Search\nname\n  Field required [type=missing]'),
+      [['name'], 'execution', 'validation'],
+    ],
+    [
+      { query: '', name: 'lamp' },
+      () => failed("store() missing 1 required positional argument: 'name'"),
+      [undefined, 'execution', 'validation'],
+    ],
+    [
+      { query: '', file_path: 'x' },
+      () => failed('1 validation error for call[find]\nfile_path\n  Input should be a valid UUID'),
+      [['file_path'], 'protocol.input', 'validation'],
+    ],
     [{}, () => text("Error: 'query'"), [['query'], 'unflagged', 'validation']],
     [{ query: '' }, () => failed('Error running query: invalid page size'), [['pageSize'], 'execution', 'validation']],
     [

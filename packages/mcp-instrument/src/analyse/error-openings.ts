@@ -29,6 +29,13 @@ const CREDENTIAL = String.raw`(?:api[ _-]?key|(?:access |auth |api )?token|crede
 /** What an error is named after when the call itself has failed, as in "Network error" or "API request failed". */
 const LAYER = String.raw`(?:api|http|network|connection|database|tool|unexpected)`;
 
+/** Python's words for a bug, which come without the name of their class. */
+export const PYTHON_BUG = [
+  String.raw`\w+' object (?:has no attribute|is not (?:subscriptable|iterable|callable))|unsupported operand type`,
+  String.raw`(?:list|tuple|string) index out of range$|(?:float )?division by zero$|name '\w+' is not defined`,
+  String.raw`\w+\(\) (?:missing \d+ required|got an unexpected keyword)`,
+].join('|');
+
 /**
  * Openings that count only in a short text. "Key not found" and "Job failed" are absent: lookups and polls say those.
  * The text's length bounds them, so they can use `+`, which is quicker than a counted repeat.
@@ -40,6 +47,10 @@ const SHORT_OPENINGS = [
   String.raw`(?:[a-z]{4,11} (?=\w{5,12}(?:$| \S+$)))?e(?:noent|acces|perm|exist|isdir|notdir|nospc|pipe|conn(?:refused|reset|aborted)|timedout|notfound|ai_again|hostunreach)(?::|$| \S+$)|errno -?\d{1,5}\]`,
   // The same as one line about a path, as Go and the shell print them.
   String.raw`(?:[a-z]{2,11}:? )?[\w~-]*[/.][^\s:]+: (?:error - .*|no such file or directory|permission denied)\s*$`,
+  // A Python tool that returns `str(error)`: for a bug, and for httpx, subprocess, Pydantic and SQLite.
+  PYTHON_BUG,
+  String.raw`(?:client|server) error '[45]\d\d |command '.*' (?:returned non-zero|timed out after)|[1-9]\d* validation errors? for \S+\n`,
+  String.raw`no such (?:table|column): |database is locked$`,
   // What failed is the call itself.
   String.raw`(?:(?:the|${LAYER}) ){0,2}(?:request(?: to \S+)?|call|connection|operation|query|search|fetch|authentication|authorization|(?<=tool )(?:\S+ )?execution) (?:failed|timed out|refused)(?:$|[.!\r\n]|:(?!${COUNT})|, reason| \(| - | (?:after|before|for|(?<=request failed )to) )|timeout (?:after|of) \d`,
   String.raw`(?:[a-z]+ (?=api))?${LAYER} error (?:while |when |during |\((?:code|status|http)\b)`,

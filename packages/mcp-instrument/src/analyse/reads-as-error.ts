@@ -30,9 +30,18 @@ export function firstTextOf(result: JsonObject): string | undefined {
   return isObject(first) && typeof first.text === 'string' ? first.text : undefined;
 }
 
+const firstKeyOf = (text: string) => /^\{\s{0,20}("[^"]{0,100}")/.exec(text)?.[1];
+
+/** Python's SDK sends a list as one text for each row, and a row may well have an `error` column. */
+function isFirstOfRows(text: string, result: JsonObject): boolean {
+  const key = firstKeyOf(text);
+  const second = key === undefined ? undefined : itemsOf(result)[1];
+  return isObject(second) && typeof second.text === 'string' && firstKeyOf(second.text) === key;
+}
+
 /** Whether a result's first text, or its structured content, reads as an error. An empty result does not. */
 export function readsAsError(result: JsonObject): boolean {
   const text = firstTextOf(result);
-  if (text && textReadsAsError(text)) return true;
+  if (text && textReadsAsError(text)) return !isFirstOfRows(text, result);
   return isErrorBody(result.structuredContent);
 }

@@ -2,6 +2,7 @@
 import { isObject, type JsonObject } from '../json.js';
 import type { Ending } from '../tap/wire/exchange.js';
 import { unwrapped } from './error-body.js';
+import { PYTHON_BUG } from './error-openings.js';
 
 const MAX_CHARS = 4000;
 const MAX_ITEMS = 20;
@@ -51,16 +52,20 @@ export function statedError(result: unknown): string {
   try {
     return errorMember(unwrapped(text ? JSON.parse(text) : (result as JsonObject).structuredContent));
   } catch {
-    return /^\[[a-z ]+\].*/i.exec(text)?.[0] ?? '';
+    return /^\[[\w -]+\].*/.exec(text)?.[0] ?? '';
   }
 }
 
 /** What frameworks put before the message of an error that a tool threw. */
 const CAUGHT = String.raw`mcp error -?\d+:|error (?:executing|calling) tool \S+(?!\S)|tool \S+ execution failed:?`;
 const INVOKING = String.raw`an error occurred invoking \S+(?!\S)`;
-/** The engine's words for a bug, which no tool writes on purpose. */
-const BUG = /Cannot (?:read|set|destructure) propert| is not (?:a function|a constructor|iterable)|^Traceback \(/;
-const OPENS_AS_CAUGHT = new RegExp(`^(?:error: )?(?:${CAUGHT}|${INVOKING})`, 'i');
+/** What `fastmcp` says in place of an HTTP client's error. */
+const REWORDED = '(?:upstream request timed out|rate limited by upstream api), please retry';
+/** The engine's words for a bug, which no tool writes on purpose. A quoted word alone is Python's `KeyError`. */
+const BUG = new RegExp(
+  String.raw`Cannot (?:read|set|destructure) propert| is not (?:a function|a constructor|iterable)|^Traceback \(|^'\w+'$|${PYTHON_BUG}`,
+);
+const OPENS_AS_CAUGHT = new RegExp(`^(?:error: )?(?:${CAUGHT}|${INVOKING}|${REWORDED})`, 'i');
 
 /** Whether a result's words show that the tool threw, and that a framework then set `isError`. */
 export function wasCaught(result: unknown): boolean {

@@ -4,7 +4,7 @@ import { FAILURES } from '../../tap/wire/failure-kinds.js';
 import { printable } from '../../text.js';
 import { wordsIn } from '../reply-text.js';
 import { DeclaredNames } from './declared.js';
-import { namedPaths, refusesTypeOf } from './in-text.js';
+import { missedElsewhere, namedPaths, refusesTypeOf } from './in-text.js';
 import { issuePaths, MAX_ISSUE_CHARS } from './issues.js';
 import { schemaFaults } from './schema-faults.js';
 
@@ -53,5 +53,7 @@ export function validationPaths(
   // The issues that were not read may be about other arguments.
   if (paths.length === 0 || text.length >= MAX_ISSUE_CHARS) paths = [...paths, ...broken];
   if (paths.length === 0) paths = namedPaths(text, call.toolName, call.arguments, declared);
+  const blameless = missedElsewhere(text, call.arguments).filter((name) => !broken.includes(name));
+  paths = paths.filter((path) => !blameless.includes(path));
   return paths.length > 0 ? [...new Set(paths)].sort().slice(0, MAX_PATHS).map(printable) : undefined;
 }

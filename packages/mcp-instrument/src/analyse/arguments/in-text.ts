@@ -40,6 +40,17 @@ const LEAD_IN = /Input validation error:|(?<=Invalid )arguments for tool/g;
 /** Pydantic repeats all the arguments that came where one is missing. */
 const ECHOED_CALL = /\[type=missing, input_value=.*/g;
 
+/** How Pydantic and Python say that a field or a parameter has no value. */
+const SAID_TO_BE_ABSENT = /^(\w+)\n {2}Field required|\(\) missing 1 required [\w-]+ argument: '(\w+)'/gm;
+
+/** The names that a message misses although the call has them. It is then about some object of the server's own. */
+export function missedElsewhere(text: string, args: unknown): string[] {
+  const names = [...text.slice(0, 4000).matchAll(SAID_TO_BE_ABSENT)].map(
+    ([, field, parameter = '']) => field ?? parameter,
+  );
+  return names.filter((name) => isObject(args) && Object.hasOwn(args, name));
+}
+
 /** The arguments that a refusal names, or else the one whose value it quotes. */
 export function namedPaths(text: string, toolName: string, args: unknown, declared: DeclaredNames): string[] {
   // The keys of a JSON body are its own, and a tool's name often holds an argument's.

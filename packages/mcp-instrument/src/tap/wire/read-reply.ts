@@ -16,6 +16,7 @@ const SDK_PREFIX = /^(?:Error: |MCP error -\d+: )+/;
 /** What SDKs say when they, and not a handler, refuse a request. The first match wins. */
 const WORDINGS: readonly (readonly [RegExp, FailureKind])[] = [
   [/^(?:Input validation error|Invalid arguments for tool )/, FAILURES.badArguments],
+  [/^(?:Error executing tool \S+: )?\d+ validation errors? for (?:call\[\w+\]|\w+Arguments)\n/, FAILURES.badArguments],
   [/^(?:Output validation error|Invalid (?:tools\/call|task creation) result)/, FAILURES.badResult],
   [/^(?:Invalid structured content for tool |Tool \S+ has an output schema but )/, FAILURES.badResult],
   [/^Invalid (?:params for [\w/]+:|tools\/call request|arguments for prompt )/, FAILURES.badRequest],
