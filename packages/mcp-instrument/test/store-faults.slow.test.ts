@@ -88,15 +88,16 @@ describeWith(REDIS, 'through faults, a fleet agrees with the memory store', () =
       if (reportsOf(fleet) > before && failuresInARow.get(tool) < 3) falseReports.push(tool);
     }
     let sent = 0;
-    async function traffic(calls: number) {
+    const healthy = () => stores.every((store) => store.trouble() === undefined);
+    async function traffic(calls: number, waitsForAll = false) {
       for (let n = 0; n < calls; n++) {
         // Callers come and go, so that budgets are crossed all the way through. Most stop just short of a loop.
         const tool = TOOLS[(Math.floor(sent++ / 8) + below(3)) % 90];
         await send(tool, below(10) < (failuresInARow.get(tool) === 2 ? 8 : 1));
+        if (waitsForAll) await until(healthy);
         await sleep(10);
       }
     }
-    const healthy = () => stores.every((store) => store.trouble() === undefined);
 
     const faults = Object.values(FAULTS).map((start) => ({ start, order: below(100) }));
     await traffic(15);
@@ -104,7 +105,8 @@ describeWith(REDIS, 'through faults, a fleet agrees with the memory store', () =
     for (const { start } of faults.sort((a, b) => a.order - b.order)) {
       const end = await start(shards[below(count)]);
       cleanUp.push(end);
-      await traffic(30);
+      // Losing several replies in a row cuts off one member alone. The others can't know which successes it then sees.
+      await traffic(30, start === FAULTS.lostReplies);
       if (!healthy()) outages++;
       await cleanUp.pop()();
       await traffic(30);
