@@ -207,3 +207,12 @@ test('pages are put together, and a server keeps a name with punctuation in it',
     { complete: true, tools: { length: 2 } },
   ]);
 });
+
+// A command and a server of different releases pair their entries by this value, so it is part of the format.
+test("a request's id has the same tag in every release", async () => {
+  const journal = newFolder();
+  const client = await connect(v1, instrumentMcpServer(serverWith(v1, { read: () => text('ok') }), { journal }));
+  for (let n = 0; n < 2; n++) await call(client, 'read');
+  await flush();
+  expect(callsIn(journal).map(({ idTag }) => idTag)).toEqual([8317, 603]);
+});
