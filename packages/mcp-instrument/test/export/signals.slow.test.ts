@@ -65,8 +65,12 @@ test('a stuck server prints its console report before it dies', async () => {
 });
 
 test('a server that is stuck in a native call is killed', async () => {
-  const work = "(await import('node:crypto')).pbkdf2Sync('a', 'b', 2 ** 31 - 1, 64, 'sha512');";
-  const { bare, ours } = await compare(withTool(work), signalDuringWork('SIGTERM'));
+  // An import inside the tool would let the event loop turn, and take the signal before the call has begun.
+  const code = withTool(
+    "pbkdf2Sync('a', 'b', 2 ** 31 - 1, 64, 'sha512');",
+    "import { pbkdf2Sync } from 'node:crypto';",
+  );
+  const { bare, ours } = await compare(code, signalDuringWork('SIGTERM'));
   expect([bare.signal, ours.signal]).toEqual(['SIGTERM', 'SIGKILL']);
 });
 
