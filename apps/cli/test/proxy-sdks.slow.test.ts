@@ -2,25 +2,12 @@
 import { instrumentMcpClient } from '@x/mcp-instrument';
 import { z } from 'zod';
 import { collectRecords } from '../../../packages/mcp-instrument/test/kit/records.js';
-import { ask, call, INFO, lowLevelWith, serverWith, text } from '../../../packages/mcp-instrument/test/kit/sdks.js';
-import { serve, TOPOLOGIES, topology } from '../../../packages/mcp-instrument/test/kit/topologies.js';
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { ask, call, lowLevelWith, serverWith, text } from '../../../packages/mcp-instrument/test/kit/sdks.js';
+import { TOPOLOGIES, topology } from '../../../packages/mcp-instrument/test/kit/topologies.js';
 import { shop } from './fixtures/shop.cjs';
 import { behindRun, connectTo, SHOP } from './kit/command.js';
 import { collect, FINGERPRINT, OUTCOME } from './kit/exported.js';
-import { startProxy } from './kit/proxy.js';
-
-async function connect({ name, sdk, client: options }: any, url: URL, headers = {}, capabilities = {}) {
-  const client = new sdk.Client(INFO, { ...options, capabilities });
-  const Transport = name === 'v1 HTTP+SSE' ? SSEClientTransport : sdk.HttpClientTransport;
-  await client.connect(new Transport(url, { requestInit: { headers } }));
-  return client;
-}
-
-async function behindProxy(served, make) {
-  const { url, transport } = await serve(served, make);
-  return startProxy(url ?? transport()._url);
-}
+import { behindProxy, connect } from './kit/proxy-client.js';
 
 test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
   'on $name it gives spans, a loop and drift, with no option set',

@@ -1,12 +1,12 @@
 // The command in front of a server that keeps a journal of its own, in the same folder.
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { flush, instrumentMcpClient, instrumentMcpServer } from '@x/mcp-instrument';
-import { call, INFO } from '../../../packages/mcp-instrument/test/kit/sdks.js';
-import { serve, TOPOLOGIES, topology } from '../../../packages/mcp-instrument/test/kit/topologies.js';
+import { call } from '../../../packages/mcp-instrument/test/kit/sdks.js';
+import { TOPOLOGIES, topology } from '../../../packages/mcp-instrument/test/kit/topologies.js';
 import { emptyFolder } from '../../../test/kit/folders.js';
 import { shop } from './fixtures/shop.cjs';
 import { behindRun, connectTo, fixture, runToEnd } from './kit/command.js';
-import { callOf, send, startProxy } from './kit/proxy.js';
+import { behindProxy, connect } from './kit/proxy-client.js';
+import { callOf, send } from './kit/proxy.js';
 
 async function shopAround(client) {
   await client.listTools();
@@ -48,12 +48,9 @@ test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
   'behind proxy, on $name, each call and loop counts once',
   async (on: any) => {
     const journal = emptyFolder().path;
-    const served = await serve(on, () =>
-      instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: on.name }),
-    );
-    const proxy = await startProxy(served.url ?? served.transport()._url, ['--journal', journal]);
-    const client = new on.sdk.Client(INFO, on.client);
-    await client.connect(new (served.url ? on.sdk.HttpClientTransport : SSEClientTransport)(proxy.url));
+    const make = () => instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: on.name });
+    const proxy = await behindProxy(on, make, ['--journal', journal]);
+    const client = await connect(on, proxy.url);
     await shopAround(client);
     await client.close();
     await Promise.all([proxy.stop(), flush()]);
@@ -63,8 +60,8 @@ test.each(TOPOLOGIES.filter(({ kind }) => kind === 'http'))(
 
 test('a proxy that has missed the handshake, and so the name of its server, counts no call twice', async () => {
   const [on, journal] = [topology('v1 stateless HTTP'), emptyFolder().path];
-  const served = await serve(on, () => instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: 'late' }));
-  const proxy = await startProxy(served.url, ['--journal', journal]);
+  const make = () => instrumentMcpServer(shop(on.sdk.McpServer), { journal, instanceKey: 'late' });
+  const proxy = await behindProxy(on, make, ['--journal', journal]);
   const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
   for (const id of [1, 2]) await send(proxy.url, callOf('pay', id, { card: 'visa' }), { headers });
   await Promise.all([proxy.stop(), flush()]);

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../json.js';
 import { skimmedOf } from '../tap/wire/skimmed.js';
 import { isErrorBody, isErrorBodyText } from './error-body.js';
 import { FENCE, opensAsError } from './error-openings.js';
-import { itemsOf, plainText } from './reply-text.js';
+import { itemsOf, plainText, textOf } from './reply-text.js';
 
 const HEAD_CHARS = 1024;
 /** The length of the shortest opening, "EPERM". */
@@ -35,8 +35,7 @@ const firstKeyOf = (text: string) => /^\{\s{0,20}("[^"]{0,100}")/.exec(text)?.[1
 /** Python's SDK sends a list as one text for each row, and a row may well have an `error` column. */
 function isFirstOfRows(text: string, result: JsonObject): boolean {
   const key = firstKeyOf(text);
-  const second = key === undefined ? undefined : itemsOf(result)[1];
-  return isObject(second) && typeof second.text === 'string' && firstKeyOf(second.text) === key;
+  return key !== undefined && firstKeyOf(textOf(itemsOf(result)[1])) === key;
 }
 
 /** Whether a result's first text, or its structured content, reads as an error. An empty result does not. */

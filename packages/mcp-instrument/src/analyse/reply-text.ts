@@ -10,7 +10,7 @@ const NO_ITEMS: readonly unknown[] = [];
 
 export const itemsOf = ({ content }: JsonObject): readonly unknown[] => (Array.isArray(content) ? content : NO_ITEMS);
 
-const textOf = (item: unknown) => (isObject(item) && typeof item.text === 'string' ? item.text : '');
+export const textOf = (item: unknown): string => (isObject(item) && typeof item.text === 'string' ? item.text : '');
 
 /** The start of the text in a string, an error or a tool's result. */
 export function wordsIn(value: unknown, maxChars = MAX_CHARS): string {
