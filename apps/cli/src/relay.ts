@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 
 /**
  * Passes each chunk on, and only then shows it to `look`, which must not throw. A full `to` holds `from` back.
- * `at` is when the chunk arrived. It is read first, because the process that a write wakes may run in our place.
+ * `at` is when the chunk arrived. The clock is read before the write, because the receiver may then run before we do.
  */
 export function relay(from: Readable, to: Writable, look: (chunk: Buffer, at: number) => void): void {
   const resume = () => from.resume();

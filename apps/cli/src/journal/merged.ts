@@ -34,7 +34,7 @@ export class MergedReader extends JournalReader {
     });
   }
 
-  /** Whether a better account of a file's calls may follow. For the command's, that takes a server with a journal. */
+  /** Whether another side may yet write the same calls. For the command's files, that is so once any server has written. */
   mayBeRetold({ path }: JournalFileInfo): boolean {
     return this.#hasServer || !this.#ofCommand.has(path);
   }

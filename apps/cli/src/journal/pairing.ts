@@ -27,7 +27,7 @@ function causeOf({ errorType, failure }: RequestEntry): string {
 /** The command writes another name in place of a default one, so that may stand for any. */
 const ownName = (server: string) => (isDefaultName(server) ? UNNAMED : server);
 
-/** A client's loop of timeouts is to its server one of abandoned calls. */
+/** Names a finding alike on every side. Where a client sees a loop of timeouts, its server sees abandoned calls. */
 function kindOf({ event, loopKind, scope, type, problem }: FindingEntry, entry: Entry): string {
   const timedOut = entry.type === 'request' && entry.errorType === 'timeout';
   return JSON.stringify([event, loopKind !== undefined && timedOut ? 'abandoned' : loopKind, scope, type, problem]);
@@ -118,7 +118,7 @@ function timeOfExtras(entry: Entry): Span {
 const hasContent = ({ inputTokens, outputTokens, usd, findings }: Entry) =>
   (inputTokens ?? outputTokens ?? usd ?? findings) !== undefined;
 
-/** An entry as it reads once its twin is known. */
+/** Corrects an entry by what its twin knows better: the names, and whether the call went wrong. */
 function beside(twin: Twin, entry: RequestEntry): RequestEntry {
   const named = namedAs(twin, entry);
   if (!twin.byServer || entry.side !== 'command') return named;

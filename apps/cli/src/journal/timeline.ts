@@ -14,7 +14,7 @@ export interface Found extends Span {
 /** A span is kept as its start, its end and its tag. */
 const WIDTH = 3;
 const BLOCK_NUMBERS = 256 * WIDTH;
-/** How many spans are looked at on each side of a time, and how many more once one has been found. */
+/** How many spans are looked at on each side of a time. Once one is found, the search for a better one is kept short. */
 const REACH = 1024;
 const SPARE_REACH = 32;
 

@@ -17,7 +17,7 @@ export const undecided: EndUnanswered = (open) => open.end({ outcome: 'pending',
 export const startsOAuth = (request: IncomingHttpHeaders, response: IncomingHttpHeaders): boolean =>
   credentialIn(request) === undefined && /\bresource_metadata\s*=/i.test(response['www-authenticate'] ?? '');
 
-/** A client that has got as far as calling a tool or prompt without a token may never sign in, so that is a failure. */
+/** Ends a request that got that 401. A client that calls a tool or prompt with no token may never sign in, so that fails. */
 export const challenged =
   (error: unknown): EndUnanswered =>
   (open) =>

@@ -48,7 +48,7 @@ const failureEntry = ({
 /** 72 bits tell callers apart, and keep each line short. */
 const shortDigest = (caller: Addendum['caller']) => caller?.digest?.slice(0, 12);
 
-/** Four digits tell apart the requests that are open together, and are too few to give an id away. */
+/** Four digits tell apart the requests that are open together, and are too few to give away a long or random id. */
 const idTagOf = (id: string) => quickDigest(id, 0, true) % 10_000;
 
 /** `fallback` stands for a server that has no name of its own. The command always gives one, and the library never. */

@@ -43,7 +43,7 @@ const ECHOED_CALL = /\[type=missing, input_value=.*/g;
 /** How Pydantic and Python say that a field or a parameter has no value. */
 const SAID_TO_BE_ABSENT = /^(\w+)\n {2}Field required|\(\) missing 1 required [\w-]+ argument: '(\w+)'/gm;
 
-/** The names that a message misses although the call has them. It is then about some object of the server's own. */
+/** The arguments that a message reports as missing, although the call has them. Such a message is about other data. */
 export function missedElsewhere(text: string, args: unknown): string[] {
   const names = [...text.slice(0, 4000).matchAll(SAID_TO_BE_ABSENT)].map(
     ([, field, parameter = '']) => field ?? parameter,
